@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # The versions that the end-to-end tests are known to pass with.
-CLIENTS ?= @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @anthropic-ai/claude-agent-sdk@0.3.358
+CLIENTS ?= @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @anthropic-ai/claude-agent-sdk@0.3.358 \
+	@github/copilot@1.0.102 @google/gemini-cli@0.72.0
 
 .PHONY: demo test lint bench clients
 

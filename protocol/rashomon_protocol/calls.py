@@ -27,6 +27,14 @@ class Outcome(StrEnum):
     UNKNOWN = "unknown"  # it ended, but its status was not recorded
 
 
+class Hint(StrEnum):
+    """What a client may observe of a command by itself. Exports hold these names."""
+
+    COMMIT = "commit"  # the hash of the commit that it made
+    EXCUSED_FAILURE = "returnCodeInterpretation"  # it exited with 1, which the client took for "no match"
+    HIDDEN_FAILURE = "hiddenRunFailure"  # the kind of check whose failure a pipe hid
+
+
 class FileChange(msgspec.Struct, frozen=True, gc=False):
     """A change that an edit tool made, or tried to make if its call did not succeed."""
 

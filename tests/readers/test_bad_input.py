@@ -114,7 +114,7 @@ def test_what_is_no_session(tmp_path, content, name):
     elif content:
         (os.mkdir if content == "folder" else os.mkfifo)(path)
     assert sniff(path) is None
-    with pytest.raises(RashomonError, match="expected a Claude Code transcript or a Codex rollout"):
+    with pytest.raises(RashomonError, match=r"expected a Claude Code transcript.* a Codex CLI rollout"):
         load_file(path)
 
 

@@ -4,6 +4,7 @@ from rashomon.agents.base import Agent
 from rashomon.agents.claude_code import CLAUDE_CODE
 from rashomon.agents.codex import CODEX
 
-__all__ = ["AGENTS", "Agent"]
+__all__ = ["AGENTS", "REPLACING_TOOLS", "Agent"]
 
 AGENTS: dict[str, Agent] = {agent.name: agent for agent in (CLAUDE_CODE, CODEX)}
+REPLACING_TOOLS = frozenset(tool for agent in AGENTS.values() for tool in agent.replacing_tools)

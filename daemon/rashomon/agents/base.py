@@ -6,6 +6,8 @@ from typing import Any, Protocol
 
 import msgspec
 
+from rashomon.agents.control import Brakes, Forker, Runner
+from rashomon.agents.hook_setup import NO_HOOKS, HookSetup
 from rashomon_protocol.events import Event
 from rashomon_protocol.hooks import Hook
 from rashomon_protocol.records import Moment
@@ -53,6 +55,8 @@ class Layout(Protocol):
 
 
 class Agent(msgspec.Struct, frozen=True):
+    """One client. A part that it lacks is None."""
+
     name: str
     title: str
     program: str
@@ -68,6 +72,17 @@ class Agent(msgspec.Struct, frozen=True):
     slim: Callable[[Json], Json | None]  # a record without what no reader uses; None if that is all of it
     session_folders: tuple[str, ...] = ()  # under its home
     session_depth: int = 0  # how many folders further down a session's file can lie
+    side_folders: tuple[str, ...] = ()  # names of folders whose files are never sessions of their own
+    file_kind: str = "session file"  # what its makers call one
+    file_name: str = "(?!)"  # matches the name of a file that should be a session, even if nothing in it can be read
+    working_folder: Callable[[Json], str] | None = None  # the one that a record names, if any
+    result_fields: tuple[str, ...] = ()  # a hook that follows a call has its result in one of these
+    replacing_tools: tuple[str, ...] = ()  # each of their edits swaps one stretch of text for another
+    setup: HookSetup = NO_HOOKS
+    always_installed: bool = False  # it gets hooks even where it is not found
+    brakes: Brakes | None = None
+    runner: Runner | None = None
+    forker: Callable[[], Forker] | None = None
 
     def home(self, environ: Mapping[str, str]) -> Path:
         if chosen := environ.get(self.home_variable):

@@ -1,12 +1,12 @@
-"""What an agent's folder provides so that its client can be stopped (`ceiling.py`) and run again (`replay.py`)."""
+"""What an agent's folder provides so that its client can be stopped, run again, or sent on from an earlier turn."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
 
 import msgspec
 
+from rashomon_protocol.errors import RashomonError
 from rashomon_protocol.hooks import Hook
 
 if TYPE_CHECKING:
@@ -71,21 +71,38 @@ class Runner(Protocol):
         """The tool and the part of its input that is behaviour: no wording, timeouts or handles."""
 
 
-def _part(agent: str, name: str) -> object:
-    return import_module(f"{__package__}.{agent.replace('-', '_')}.{name}")
+class Forker(Protocol):
+    RESUME: tuple[str, ...]  # the command that takes the new id
+
+    def fork(self, path: Path, kept: Sequence[str], prompts: Mapping[int, str], home: Path) -> tuple[str, Path, bytes]:
+        """The new session's id, file and content. `kept` is a branch; `prompts` has every turn's id by its line."""
 
 
-@cache
 def brakes(agent: str) -> Brakes:
-    return cast(Brakes, _part(agent, "ceiling"))
+    from rashomon.agents import AGENTS
+
+    if (found := AGENTS[agent].brakes) is None:
+        raise RashomonError(f"a session of {AGENTS[agent].title} cannot be given a cost limit")
+    return found
 
 
-@cache
 def runner(agent: str) -> Runner:
-    return cast(Runner, _part(agent, "replay"))
+    from rashomon.agents import AGENTS
+
+    if (found := AGENTS[agent].runner) is None:
+        raise RashomonError(f"a session of {AGENTS[agent].title} cannot be replayed")
+    return found
+
+
+def forker(agent: str) -> Forker:
+    from rashomon.agents import AGENTS
+
+    if (load := AGENTS[agent].forker) is None:
+        raise RashomonError(f"a conversation of {AGENTS[agent].title} cannot be forked; only its files can be rewound")
+    return load()
 
 
 def denial(reason: str) -> HookReply:
-    """Both clients refuse a call with this."""
+    """Claude Code and Codex refuse a call with this."""
     decision = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason}
     return {"hookSpecificOutput": decision}

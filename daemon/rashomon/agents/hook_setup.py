@@ -9,3 +9,6 @@ class HookSetup(NamedTuple):
     handler: dict[str, object]  # further keys of each hook's entry
     advice: str  # shown after installing
     if_silent: str  # what to try when the hooks never fire
+
+
+NO_HOOKS = HookSetup("", (), {}, "", "")

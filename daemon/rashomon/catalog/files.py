@@ -14,8 +14,7 @@ from rashomon.session.load import sniff
 from rashomon_protocol.errors import RashomonError
 from rashomon_store.journal import SessionKey
 
-_SKIPPED_FOLDERS = ("subagents", ".git", "node_modules")
-_SESSION_NAME = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-")
+_SKIPPED_FOLDERS = {".git", "node_modules", *(name for agent in AGENTS.values() for name in agent.side_folders)}
 
 
 def _parts(agent: str, main: Path) -> tuple[set[Path], set[Path]]:
@@ -46,10 +45,8 @@ def _candidates(root: Path) -> Iterator[tuple[SessionKey, Path]]:
         inside[:] = [name for name in inside if name not in _SKIPPED_FOLDERS]
         for name in names:
             if name.endswith(".jsonl") or (name.endswith(".jsonl.zst") and name.removesuffix(".zst") not in names):
-                agent = sniff(path := Path(folder, name))
-                if not agent and _SESSION_NAME.search(name):
-                    agent = "codex" if name.startswith("rollout-") else "claude-code"
-                if agent:
+                by_name = (agent.name for agent in AGENTS.values() if re.match(agent.file_name, name))
+                if agent := sniff(path := Path(folder, name)) or next(by_name, None):
                     yield SessionKey(agent, AGENTS[agent].session_id(path)), path
 
 

@@ -39,6 +39,7 @@ def _play(data: DataDir) -> str:
 
 def demo() -> None:
     """Watch a false claim get caught. Everything happens in a temporary folder."""
+    from rashomon.agents import AGENTS
     from rashomon.setup import control
     from rashomon.views.words import short_id
 
@@ -47,9 +48,8 @@ def demo() -> None:
     with tempfile.TemporaryDirectory(prefix="rashomon-demo-") as folder:
         data, config = DataDir(Path(folder, "data")), Path(folder, "config.toml")
         config.write_text("[snapshots]\nenabled = false\n")  # the recording's project does not exist here
-        os.environ.update(
-            RASHOMON_DATA_DIR=str(data.root), RASHOMON_CONFIG=str(config), CLAUDE_CONFIG_DIR=folder, CODEX_HOME=folder
-        )
+        os.environ.update(RASHOMON_DATA_DIR=str(data.root), RASHOMON_CONFIG=str(config))
+        os.environ.update({agent.home_variable: folder for agent in AGENTS.values()})
         try:
             control.start(data)
             session = short_id(_play(data))

@@ -35,7 +35,7 @@ def _show_change(settings: SettingsFile) -> None:
 
 
 def _present(name: str, home: Path) -> bool:
-    return name == "claude-code" or home.is_dir() or shutil.which(AGENTS[name].program) is not None
+    return AGENTS[name].always_installed or home.is_dir() or shutil.which(AGENTS[name].program) is not None
 
 
 def install(
@@ -45,7 +45,7 @@ def install(
 ) -> None:
     """Add the hooks, set up the user service and start the daemon.
 
-    Claude Code always gets the hooks, and Codex does if it is present. It is safe to run again.
+    Claude Code always gets the hooks, and each other agent does if it is present. It is safe to run again.
     """
     data = DataDir()
     database.check_path(data.journal)

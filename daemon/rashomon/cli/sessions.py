@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from rashomon.agents import AGENTS
 from rashomon.cli.common import SessionArgument, agent_named
 from rashomon_protocol.errors import RashomonError
 
@@ -28,7 +29,7 @@ class _JsonTakesAFile(TyperCommand):
 @app.command("list", cls=_JsonTakesAFile)
 def list_sessions(
     file: Annotated[str | None, typer.Argument(metavar="[FILE]", hidden=True)] = None,
-    agent: Annotated[str | None, typer.Option(metavar="NAME", help="Only this agent's: claude-code or codex.")] = None,
+    agent: Annotated[str | None, typer.Option(metavar="NAME", help=f"Only this agent's: {', '.join(AGENTS)}.")] = None,
     since: Annotated[str | None, typer.Option(metavar="WHEN", help="Changed since 30m, 12h, 1d, 2w or a date.")] = None,
     project: Annotated[str, typer.Option(metavar="TEXT", help="Part of the working directory, in any case.")] = "",
     search: Annotated[str, typer.Option(metavar="TEXT", help="Part of a prompt, command or path, in any case.")] = "",

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from rashomon.agents import REPLACING_TOOLS
 from rashomon.evidence import delivery, effects, flow, logs, paths, quotes, slight, weakening
 from rashomon.evidence.facts import Action, Change, Digest, Intent, Job, Run, State, Weakening
 from rashomon.evidence.plans import Part, Planner, only_reads
@@ -14,7 +15,7 @@ from rashomon.evidence.summary_table import CRASHES, REFUSALS
 from rashomon.evidence.window import Ending
 from rashomon.session.model import Call
 from rashomon.text import strip_escapes
-from rashomon_protocol.calls import FileChange, Outcome, ToolKind
+from rashomon_protocol.calls import FileChange, Hint, Outcome, ToolKind
 
 MAX_OUTPUT = 400_000
 MAX_WRITTEN = 20_000
@@ -53,7 +54,8 @@ class Digester:
     def digest(self, call: Call, root: str) -> Digest:
         digest = Digest(call, call.revision, hash((call.subject, call.cwd)))
         state = _STATES.get(call.outcome, State.PENDING)
-        edits = [change for edit in call.changes for change in _edit_changes(edit, state, root, call.tool == "Edit")]
+        in_one_place = call.tool in REPLACING_TOOLS
+        edits = [change for edit in call.changes for change in _edit_changes(edit, state, root, in_one_place)]
         if call.kind is ToolKind.SHELL:
             self._shell(digest, call.cwd or root, root)
             # The client saw these itself, so they stand whatever became of the command.
@@ -139,11 +141,12 @@ def _ending(call: Call, parts: Sequence[Part]) -> Ending:
     hints = call.hints or {}
     if call.exit_code is not None:
         succeeded = call.exit_code == 0
-    elif "returnCodeInterpretation" in hints:  # exit code 1, which the client took for "no match"
+    elif Hint.EXCUSED_FAILURE in hints:
         succeeded = False
     if call.exit_code == SIGPIPE and any(part.step.filters for part in parts):
         succeeded = None
-    return Ending(output, succeeded, call.tail_lost, hints.get("commit", ""), hints.get("hiddenRunFailure") == "tests")
+    tests_failed = hints.get(Hint.HIDDEN_FAILURE) == "tests"
+    return Ending(output, succeeded, call.tail_lost, hints.get(Hint.COMMIT, ""), tests_failed)
 
 
 def _unfinished(parts: Sequence[Part], cwd: str, state: State) -> Iterator[Run]:
@@ -302,7 +305,7 @@ def _other_tool(digest: Digest, state: State, cwd: str) -> None:
     digest.probe = call.kind in (ToolKind.READ, ToolKind.SEARCH, ToolKind.WEB, ToolKind.OTHER)
     digest.delegates = call.kind is ToolKind.AGENT
     if state is State.FAILED and call.kind is not ToolKind.SEARCH:
-        digest.failure = quotes.complaint(re.sub("</?tool_use_error>", "", call.output)) or "failed"
+        digest.failure = quotes.complaint(call.output) or "failed"
     if call.kind is not ToolKind.MCP:
         return
     for endings, jobs in MCP_JOBS:

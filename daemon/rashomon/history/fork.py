@@ -2,29 +2,18 @@
 
 import os
 import shlex
-from collections.abc import Mapping, Sequence
-from importlib import import_module
 from pathlib import Path
-from typing import Protocol, cast
 
 import msgspec
 
-from rashomon.agents import AGENTS
+from rashomon.agents import AGENTS, control
+from rashomon.agents.control import Forker as Forker
 from rashomon.history.lineage import History
 from rashomon.record.library import Library
 from rashomon.session.model import Turn
 from rashomon_protocol.errors import RashomonError
 from rashomon_protocol.records import Note
 from rashomon_store.files import write_atomically
-
-
-class Forker(Protocol):
-    """What `fork.py` in an agent's folder provides."""
-
-    RESUME: tuple[str, ...]  # the command that takes the new id
-
-    def fork(self, path: Path, kept: Sequence[str], prompts: Mapping[int, str], home: Path) -> tuple[str, Path, bytes]:
-        """The new session's id, file and content. `kept` is a branch; `prompts` has every turn's id by its line."""
 
 
 class Fork(msgspec.Struct, frozen=True):
@@ -40,7 +29,7 @@ def prepare(library: Library, history: History, last: Turn) -> Fork:
     session, path = history.session, history.located.path
     if history.located.agent not in AGENTS or not path:
         raise RashomonError("the agent's own session file is not here, and rashomon's record is too redacted to resume")
-    forker = cast(Forker, import_module(f"rashomon.agents.{session.agent.replace('-', '_')}.fork"))
+    forker = control.forker(session.agent)
     prompts = {turn.line: turn.id for turn in session.turns.values() if turn.line}
     kept = [turn.id for turn in session.branch(last.id)]
     identity, file, content = forker.fork(path, kept, prompts, library.homes[session.agent])

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from rashomon.agents import AGENTS
-from rashomon.agents.common import CUT_FLAG, mapping, string
+from rashomon.agents.common import CUT_FLAG, mapping
 from rashomon.agents.jsonl import decode
 from rashomon.record.payloads import read_payload
 from rashomon_protocol.frames import Frame
@@ -18,7 +18,7 @@ from rashomon_store.journal import Recorded, SessionKey
 from rashomon_store.pauses import FOREVER, Interval
 from rashomon_store.redact import redact_value
 
-STRING_LIMIT = 40_000  # characters; Claude Code itself shows the model 30,000
+STRING_LIMIT = 40_000  # characters; about what a client shows its model
 BLIND_MESSAGES = {"paused": "recording was paused", "excluded": "it entered a project that is never recorded"}
 Entry = tuple[str, Record]
 
@@ -96,7 +96,7 @@ def hook_entries(arrival: Arrival, time: int) -> list[Entry]:
     if (
         CUT_FLAG in payload
         and arrival.hook.phase is Phase.AFTER_CALL
-        and not payload.keys() & {"tool_response", "error"}
+        and not payload.keys() & AGENTS[frame.agent].result_fields
     ):
         note = GapNote("too-large" if frame.cut else "damaged", "a call's result could not be kept")
         entries.append(gap_entry(f"cut:{frame.id}", time, note))
@@ -134,7 +134,8 @@ class FileIntake:
 
 
 def _folder(value: Any) -> str:
-    return string(mapping(value), "cwd") or string(mapping(mapping(value).get("payload")), "cwd")
+    named = (agent.working_folder(mapping(value)) for agent in AGENTS.values() if agent.working_folder)
+    return next(filter(None, named), "")
 
 
 def _timestamp(value: Any) -> int | None:

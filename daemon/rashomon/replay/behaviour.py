@@ -11,7 +11,6 @@ from typing import Any
 import msgspec
 
 from rashomon.agents import AGENTS
-from rashomon.agents.control import runner
 from rashomon.evidence.paths import within
 from rashomon.replay.location import project_root, replacer, spellings
 from rashomon.replay.script import typed
@@ -72,7 +71,7 @@ def _places(session: Session) -> dict[str, str]:
 class _Observer:
     def __init__(self, session: Session) -> None:
         self.relocate = replacer(_places(session))
-        self.client = runner(session.agent) if session.agent in AGENTS else None
+        self.client = AGENTS[session.agent].runner if session.agent in AGENTS else None
         self.models: dict[str | None, dict[str, None]] = {}
         for usage in session.usage.values():
             if not usage.agent_id:

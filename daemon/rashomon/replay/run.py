@@ -42,6 +42,7 @@ class Played(msgspec.Struct, frozen=True):
 def find_program(agent: str) -> str:
     if agent not in AGENTS:
         raise RashomonError("this file does not say which agent it is from, so it cannot be run again")
+    runner(agent)  # refuses an agent that has none, whether or not it is installed
     if not (program := shutil.which(AGENTS[agent].program)):
         raise RashomonError(f"`{AGENTS[agent].program}` is not on PATH, and a replay runs the real client")
     return os.path.abspath(program)

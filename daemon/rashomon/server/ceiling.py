@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import trio
 
+from rashomon.agents import AGENTS
 from rashomon.agents.control import HookReply, brakes
 from rashomon.costs.limits import Limits
 from rashomon.costs.meter import Meter
@@ -47,6 +48,8 @@ class Ceiling:
         self._accounts.pop(key, None)
 
     async def reply(self, live: "LiveSession", hook: Hook, deadline: float) -> HookReply | None:
+        if not AGENTS[hook.agent].brakes:
+            return None
         if hook.phase not in WATCHED or not live.loaded or (limit := self.limit(live)) is None:
             return None
         with trio.move_on_at(min(deadline, trio.current_time() + USAGE_PATIENCE)):

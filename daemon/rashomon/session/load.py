@@ -14,7 +14,8 @@ from rashomon_protocol.errors import RashomonError
 SNIFF_LINES = 200
 BATCH_RECORDS = 400
 BATCH_BYTES = 8 << 20
-EXPECTED = "expected a Claude Code transcript or a Codex rollout (JSON Lines, .jsonl or .jsonl.zst)"
+_KINDS = [f"a {agent.title} {agent.file_kind}" for agent in AGENTS.values()]
+EXPECTED = f"expected {', '.join(_KINDS[:-1])} or {_KINDS[-1]} (JSON Lines, .jsonl or .jsonl.zst)"
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 

@@ -6,6 +6,7 @@ import sys
 import time
 from contextlib import suppress
 
+from rashomon.agents import AGENTS
 from rashomon.server import client, lock
 from rashomon_protocol.errors import RashomonError
 from rashomon_protocol.paths import DataDir
@@ -16,8 +17,8 @@ _START_SECONDS = 60
 _ANSWER_SECONDS = 5
 _STOP_SECONDS = 5
 # The daemon outlives the shell that started it, so it gets none of that shell's keys.
-_PASSED_ON = ("HOME", "PATH", "LANG", "LC_", "TZ", "TMPDIR", "XDG_", "RASHOMON_", "CLAUDE_CONFIG_DIR", "CODEX_HOME",
-              "PYTHONPATH", "LD_LIBRARY_PATH")  # fmt: skip
+_PASSED_ON = ("HOME", "PATH", "LANG", "LC_", "TZ", "TMPDIR", "XDG_", "RASHOMON_", "PYTHONPATH", "LD_LIBRARY_PATH",
+              *(agent.home_variable for agent in AGENTS.values()))  # fmt: skip
 
 
 def shared_environment() -> dict[str, str]:

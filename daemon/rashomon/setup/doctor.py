@@ -179,7 +179,7 @@ def run_checks(data: DataDir) -> list[Check]:
     checks = [_shim(data), _daemon(data), _spool(data)]
     last_hooks = _last_hooks(data)
     for name in AGENTS:
-        if name in state.homes or (not state.homes and name == "claude-code"):
+        if name in state.homes or (not state.homes and AGENTS[name].always_installed):
             checks.append(_agent(data, name, homes[name], state.installed.get(name, 0), last_hooks.get(name, 0)))
         elif homes[name].is_dir():
             checks.append(

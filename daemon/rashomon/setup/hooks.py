@@ -2,10 +2,10 @@
 
 import re
 import shlex
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from rashomon.agents import AGENTS
 from rashomon.agents.hook_setup import HookSetup
 from rashomon.setup.settings_file import SettingsFile, parse
 from rashomon_protocol.errors import RashomonError
@@ -16,8 +16,7 @@ _OURS = re.compile(r"/python'? -I -S .*/shim\.pyc'? [\w-]+ \w+ 2>/dev/null \|\| 
 
 
 def hook_setup(agent: str) -> HookSetup:
-    setup: HookSetup = import_module(f"rashomon.agents.{agent.replace('-', '_')}.settings").SETUP
-    return setup
+    return AGENTS[agent].setup
 
 
 def settings_file(agent: str, home: Path) -> SettingsFile:

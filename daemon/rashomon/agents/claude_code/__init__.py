@@ -1,13 +1,22 @@
 """Claude Code."""
 
 from rashomon.agents.base import Agent, Reader
-from rashomon.agents.claude_code import files, hooks, records
+from rashomon.agents.claude_code import ceiling, files, hooks, records, replay
+from rashomon.agents.claude_code.settings import SETUP
+from rashomon.agents.common import string
+from rashomon.agents.control import Forker
 
 
 def _reader() -> Reader:
     from rashomon.agents.claude_code.transcript import TranscriptReader
 
     return TranscriptReader()
+
+
+def _forker() -> Forker:
+    from rashomon.agents.claude_code import fork
+
+    return fork
 
 
 CLAUDE_CODE = Agent(
@@ -26,4 +35,15 @@ CLAUDE_CODE = Agent(
     slim=records.slim,
     session_folders=("projects",),
     session_depth=1,
+    side_folders=("subagents",),
+    file_kind="transcript",
+    file_name=r"(?!rollout-).*[0-9a-f]{8}-[0-9a-f]{4}-",
+    working_folder=lambda record: string(record, "cwd"),
+    result_fields=("tool_response", "error"),
+    replacing_tools=("Edit",),
+    setup=SETUP,
+    always_installed=True,
+    brakes=ceiling,
+    runner=replay,
+    forker=_forker,
 )

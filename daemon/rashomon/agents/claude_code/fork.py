@@ -12,7 +12,7 @@ from rashomon.agents.common import string
 from rashomon.agents.opening import open_session
 from rashomon_protocol.errors import RashomonError
 
-RESUME = ("claude", "--resume")
+RESUME: tuple[str, ...] = ("claude", "--resume")
 
 
 def _branch(path: Path, kept: Sequence[str], prompts: Mapping[int, str]) -> Iterator[Json]:

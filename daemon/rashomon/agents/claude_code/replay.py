@@ -12,8 +12,14 @@ from rashomon_protocol.errors import RashomonError
 if TYPE_CHECKING:
     from rashomon.session.model import Call
 
-LOCAL_SETTINGS = (".claude/settings.local.json",)
-OUTER_SESSION = ("CLAUDECODE", "CLAUDE_PROJECT_DIR", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_PID")
+LOCAL_SETTINGS: tuple[str, ...] = (".claude/settings.local.json",)
+OUTER_SESSION: tuple[str, ...] = (
+    "CLAUDECODE",
+    "CLAUDE_PROJECT_DIR",
+    "CLAUDE_CODE_SESSION_ID",
+    "CLAUDE_CODE_ENTRYPOINT",
+    "CLAUDE_PID",
+)
 # Input that is wording, a timeout or a handle: of any built-in tool, of some, and the tools that have nothing else.
 INCIDENTAL = ("description", "timeout")
 INCIDENTAL_BY_TOOL = {

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rashomon.agents.base import Json
 from rashomon.agents.claude_code.tools import TASK_TOOLS
 from rashomon.agents.common import between, diff_sides, integer, mapping, mappings, string, text_of
-from rashomon_protocol.calls import Approval, FileChange, Outcome, ToolKind
+from rashomon_protocol.calls import Approval, FileChange, Hint, Outcome, ToolKind
 from rashomon_protocol.events import Result
 
 Decider = Literal["person", "rule", "mode", "hook", "unknown"]
@@ -32,8 +32,8 @@ TASK_STATUSES = {
     "killed": Outcome.INTERRUPTED,
     "stopped": Outcome.INTERRUPTED,
 }
-GIT_HINTS = (("commit", "commit", "sha"), ("branch", "commit", "branch"), ("push", "push", "branch"))
-PLAIN_HINTS = ("hiddenRunFailure", "returnCodeInterpretation")
+GIT_HINTS = ((Hint.COMMIT.value, "commit", "sha"), ("branch", "commit", "branch"), ("push", "push", "branch"))
+PLAIN_HINTS = (Hint.HIDDEN_FAILURE.value, Hint.EXCUSED_FAILURE.value)  # the client names them so
 NOTIFICATION = "<task-notification>"
 NO_OUTPUT = "(Bash completed with no output)"
 # A failed command's first 30,000 characters are cut to 10,000, so this count means that there were more.
@@ -57,7 +57,7 @@ def failure(text: str) -> Result:
         return Result(Outcome.FAILED, int(found[1]), text[found.end() :], tail_lost)
     if text.startswith(INTERRUPTIONS):
         return Result(Outcome.INTERRUPTED, output=text)
-    text = text.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
+    text = text.replace("<tool_use_error>", "").replace("</tool_use_error>", "")
     for pattern, by in _REFUSALS:
         if pattern.match(text):
             return Result(Outcome.DENIED, output=text, approval=Approval(False, by))

@@ -1,13 +1,22 @@
 """The Codex CLI."""
 
 from rashomon.agents.base import Agent, Reader
-from rashomon.agents.codex import files, hooks, records
+from rashomon.agents.codex import ceiling, files, hooks, records, replay
+from rashomon.agents.codex.settings import SETUP
+from rashomon.agents.common import mapping, string
+from rashomon.agents.control import Forker
 
 
 def _reader() -> Reader:
     from rashomon.agents.codex.rollout import RolloutReader
 
     return RolloutReader()
+
+
+def _forker() -> Forker:
+    from rashomon.agents.codex import fork
+
+    return fork
 
 
 CODEX = Agent(
@@ -26,4 +35,12 @@ CODEX = Agent(
     slim=records.slim,
     session_folders=files.TREES,
     session_depth=8,
+    file_kind="rollout",
+    file_name=r"rollout-.*[0-9a-f]{8}-[0-9a-f]{4}-",
+    working_folder=lambda record: string(mapping(record.get("payload")), "cwd"),
+    result_fields=("tool_response",),
+    setup=SETUP,
+    brakes=ceiling,
+    runner=replay,
+    forker=_forker,
 )

@@ -15,7 +15,7 @@ from rashomon.agents.common import integer, mapping, string
 from rashomon.agents.opening import open_session
 from rashomon_protocol.errors import RashomonError
 
-RESUME = ("codex", "resume")
+RESUME: tuple[str, ...] = ("codex", "resume")
 _ID_LENGTH = 36
 
 

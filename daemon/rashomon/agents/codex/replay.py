@@ -11,8 +11,8 @@ from rashomon_protocol.errors import RashomonError
 if TYPE_CHECKING:
     from rashomon.session.model import Call
 
-LOCAL_SETTINGS = ()
-OUTER_SESSION = ("CODEX_THREAD_ID",)
+LOCAL_SETTINGS: tuple[str, ...] = ()
+OUTER_SESSION: tuple[str, ...] = ("CODEX_THREAD_ID",)
 # Tools whose whole input is wording, timeouts and handles.
 ALL_INCIDENTAL = {
     "update_plan", "request_user_input",
