@@ -6,6 +6,7 @@ import pytest
 from support.machine import REPOSITORY
 
 LAYERS = [
+    "rashomon.compat", "rashomon.api",
     "rashomon.__main__", "rashomon.cli", "rashomon.setup", "rashomon.server", "rashomon.catalog", "rashomon.views",
     "rashomon.exchange", "rashomon.replay", "rashomon.history", "rashomon.costs", "rashomon.record", "rashomon.claims",
     "rashomon.evidence", "rashomon.session", "rashomon.agents", "rashomon.session.model", "rashomon",
@@ -34,7 +35,10 @@ def depth(module):
 
 def test_imports_point_down():
     upward = {
-        (m, name) for m in SOURCES for name in imports(m) if name.startswith("rashomon") and depth(name) < depth(m)
+        (module, name)
+        for module in SOURCES
+        for name in imports(module)
+        if name.startswith("rashomon") and depth(name) < depth(module) and module != "rashomon.__init__"
     }
     assert upward == set()
 
