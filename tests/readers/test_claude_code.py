@@ -254,3 +254,20 @@ def test_describing_hooks():
     assert describe(base | {"hook_event_name": [], "tool_name": "Edit", "tool_input": 3}).phase is Phase.OTHER
     with pytest.raises(ValueError, match="session_id"):
         describe({"session_id": 7})
+
+
+@pytest.mark.parametrize("as_system_lines", [False, True])
+@pytest.mark.parametrize(("at_rest", "prompts"), [(True, ["Go.", "/review 7"]), (False, ["Go."])])
+def test_a_command_that_the_client_answers_is_a_turn_if_it_sets_the_model_off(
+    tmp_path, as_system_lines, at_rest, prompts
+):
+    t = Transcript()
+    t.user("Go.")
+    t.say("Done.") if at_rest else t.result(t.call("Bash", command="ls"), "a")
+    for text in ("<command-name>/review</command-name><command-args>7</command-args>", "<local-command-stdout>On"):
+        t.add("system", subtype="local_command", content=text) if as_system_lines else t.user(text)
+    t.say("Reviewed.")
+    t.lines.append({"type": "bridge-session", "sessionId": "s"})
+    session = load_file(t.save(tmp_path))
+    assert [turn.prompt for turn in session.branch()] == prompts
+    assert (session.branch()[-1].messages[-1].text, session.unknown_records) == ("Reviewed.", {})

@@ -98,12 +98,11 @@ def test_one_file_for_each_thread():
 
 
 def scripted(tmp_path, version, script, *printed):
-    output = [{"text": text} for text in ("Script completed\nOutput:\n", *printed)]
     return rollout(
         tmp_path,
         version,
         {"type": "custom_tool_call", "name": "exec", "call_id": "c", "input": script},
-        {"type": "custom_tool_call_output", "call_id": "c", "output": output},
+        {"type": "custom_tool_call_output", "call_id": "c", "output": said(*printed)},
     )
 
 
@@ -114,7 +113,11 @@ def rollout(tmp_path, version, *items):
         *(("response_item", item) for item in items),
     ]
     path = tmp_path / "rollout.jsonl"
-    path.write_text("".join(json.dumps({"type": kind, "payload": payload}) + "\n" for kind, payload in lines))
+    records = (
+        {"timestamp": f"2026-12-01T00:00:{payload.get('second', 0):02}Z", "type": kind, "payload": payload}
+        for kind, payload in lines
+    )
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
     return load_file(path)
 
 
@@ -131,6 +134,54 @@ def rollout(tmp_path, version, *items):
 def test_what_a_script_printed(tmp_path, version, script, printed, outcome, output):
     (call,) = scripted(tmp_path, version, script, printed).calls.values()
     assert (call.subject, call.outcome, call.output) == ("pytest", outcome, output)
+
+
+def polled(tmp_path, start, started, poll, seconds, *printed):
+    """A run that outlasts the script that began it, and one poll that may wait for 30 s."""
+    steps = [
+        (0, {"type": "custom_tool_call", "name": "exec", "call_id": "a", "input": f"const r = {RUN}; {start}"}),
+        (1, {"type": "custom_tool_call_output", "call_id": "a", "output": said(*started)}),
+        (2, {"type": "custom_tool_call", "name": "exec", "call_id": "b", "input": poll.replace("POLL", POLL)}),
+        (2 + seconds, {"type": "custom_tool_call_output", "call_id": "b", "output": said(*printed)}),
+    ]
+    (call,) = rollout(tmp_path, "0.144.0", *(item | {"second": second} for second, item in steps)).calls.values()
+    return call.outcome.value, call.exit_code, call.output
+
+
+def said(*printed):
+    return [{"text": text} for text in ("Script completed\nOutput:\n", *printed)]
+
+
+POLL = 'await tools.write_stdin({session_id: 7, chars: "", yield_time_ms: 30000})'
+WHOLE = "text(JSON.stringify(r))", ['{"wall_time_seconds":1,"session_id":7,"output":"began "}']
+LABELLED = "text(r.output); if (r.session_id) text(`still going: ${r.session_id}`)"
+SHORTENED = "Warning: truncated output (original token count: 9)\nTotal output lines: 1\n\n"
+
+
+@pytest.mark.parametrize(
+    ("start", "poll", "seconds", "printed", "expected"),
+    [
+        (WHOLE, "text((POLL).output)", 3, ["done"], ("unknown", None, "began done")),
+        (WHOLE, "text((POLL).output)", 30, ["more"], ("running", None, "began more")),
+        (WHOLE, "text(JSON.stringify(POLL))", 3, [SHORTENED + '{"wall_time_seconds":3,"exit_code":2,"output":"bad"}'],
+         ("failed", 2, "began bad")),
+        (WHOLE, "let {output, ...rest} = POLL; text(rest); text(output)", 3,
+         ['{"wall_time_seconds":3,"exit_code":0}', "done"], ("ok", 0, "began done")),
+        ((LABELLED, ["began ", "still going: 7"]), f"const r = POLL; {LABELLED}", 30, ["more", "still going: 7"],
+         ("running", None, "began more")),
+        ((LABELLED, ["began ", "still going: 7"]), "const r = POLL; text(r.output); text(`code ${r.exit_code}`)", 3,
+         ["bad", "code 1"], ("failed", 1, "began bad")),
+        (WHOLE, 'const r = POLL; text("code 0")', 3, ["code 0"], ("unknown", None, "began ")),
+    ],
+)  # fmt: skip
+def test_a_later_poll_holds_the_end_of_a_run(tmp_path, start, poll, seconds, printed, expected):
+    assert polled(tmp_path, *start, poll, seconds, *printed) == expected
+
+
+def test_a_review_is_a_turn(tmp_path):
+    answer = {"type": "message", "role": "assistant", "content": "Nothing to mend."}
+    session = rollout(tmp_path, "0.144.0", {"type": "entered_review_mode", "user_facing_hint": "my branch"}, answer)
+    assert [(turn.prompt, len(turn.messages)) for turn in session.branch()] == [("Go.", 0), ("/review my branch", 1)]
 
 
 def test_a_command_that_may_not_have_run_is_a_gap(tmp_path):

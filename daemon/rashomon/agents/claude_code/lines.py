@@ -85,6 +85,7 @@ class Line(msgspec.Struct, gc=False, rename="camel"):
     agent_id: str | None = None
     message: Body | str | None = None
     # prompts
+    content: Any = None  # of a system line
     prompt_id: str | None = None
     turn_prompt_id: str | None = None
     is_meta: bool | None = None

@@ -17,12 +17,14 @@ BOOKKEEPING = frozenset(
         "api-request-route",
         "api-request-shape",
         "atis-latch",
+        "bridge-session",
         "call-started",
         "cost-state",
         "custom-title",
         "declined-call",
         "file-history-delta",
         "file-history-snapshot",
+        "frame-link",
         "last-prompt",
         "mode",
         "permission-mode",
@@ -69,6 +71,8 @@ def slim(record: Json) -> Json | None:
         return record | {"data": nested}
     if kind == "attachment" and is_read(string(mapping(record.get("attachment")), "type")):
         return _without_bulk(record)
+    if record.get("subtype") == "local_command" and string(record, "content").startswith("<command-"):
+        return record
     return {name: record[name] for name in CHAIN_FIELDS if name in record}
 
 

@@ -48,6 +48,7 @@ class TranscriptReader:
         self._spawned_by: dict[str, str] = {}
         self._claimed_calls: set[str] = set()
         self._slash_command: events.Prompted | None = None  # a turn, if it proves to reach the model
+        self._idle = True  # the model has answered all that it was asked
         self._persons_call: str | None = None
         self._compaction_model = ""
 
@@ -125,6 +126,8 @@ class TranscriptReader:
         # A line whose parent is lost goes on from the latest one.
         turn = self._turn_of.get(hash(line.parent_uuid or line.logical_parent_uuid), main.turn)
         body = line.message
+        if line.subtype == "local_command":
+            self._local_command(line, line.content if isinstance(line.content, str) else "", number, turn)
         if not isinstance(body, Body) or line.type not in ("user", "assistant"):
             found += self._read_any(main, line, "")
             return turn
@@ -146,6 +149,8 @@ class TranscriptReader:
             found.append(events.Opened(at=main.clock.now, forked_from=origin))
             found.append(events.TurnMarked(at=main.clock.now, turn=main.turn, inherited=True))
         found += main.response(line, body, inherited=bool(origin))
+        if body.model != "<synthetic>":
+            self._idle = body.stop_reason != "tool_use" and not any(type(e) is events.Requested for e in found)
         return main.turn
 
     def _read_any(self, thread: Thread, line: Line, stream: str, with_text: bool = True) -> list[Event]:
@@ -167,8 +172,6 @@ class TranscriptReader:
             return [events.Unrecognised(at=0, type=line.type)]
         if line.subtype in STOP_SUBTYPES:
             thread.stopped()
-        elif line.subtype == "local_command":
-            self._slash_command = None
         return []
 
     def _nested(self, line: Line, progress: Progress) -> list[Event]:
@@ -206,37 +209,46 @@ class TranscriptReader:
         main = self._main
         start = text.lstrip()
         if start.startswith(INTERRUPT):
+            self._idle = True
             found += main.went_on()
             found.append(events.TurnMarked(at=main.clock.tick(moment(line.timestamp)), turn=turn, interrupted=True))
             return turn
         main.stopped()
         if start.startswith("<local-command-std"):
-            self._slash_command = None
+            self._local_command(line, start, number, turn)
         elif start.startswith(("<bash-input>", "<bash-stdout>", "<bash-stderr>")):
+            self._slash_command = None
             found += self._go_to(turn, line)
             found += self._persons_command(line, start) + _alias(line, turn)
         elif start.startswith(results.NOTIFICATION) or string(mapping(line.origin), "kind") not in ("", "human"):
+            self._slash_command = None
             found += _notified(main, line, text) + _alias(line, turn)
         elif not (line.is_meta or line.is_compact_summary or start.startswith(INJECTED)):
-            # A fork overwrites promptId on the lines that it copies.
-            key = line.turn_prompt_id or line.prompt_id
-            name = key if key and key not in self._turn_ids else line.uuid or f"line-{number}"
-            if is_command := start.startswith(SLASH_COMMAND):
-                text = f"{between(text, 'command-name')} {between(text, 'command-args')}".strip()
-            rewound_to_start = line.uuid and not line.parent_uuid
-            at = main.clock.tick(moment(line.timestamp))
-            prompt = events.Prompted(
-                at=at, turn=key, line=number, id=name, text=text, parent=None if rewound_to_start else turn
-            )
-            if is_command:
-                self._slash_command = prompt
-            else:
+            prompt = self._prompt(line, text, number, turn)
+            if not start.startswith(SLASH_COMMAND):
                 found.append(self._open(prompt))
-                return name
+                return prompt.id
+            self._slash_command = prompt
         return turn
 
+    def _local_command(self, line: Line, text: str, number: int, turn: str | None) -> None:
+        """The client answered a command itself. If the model was at rest and speaks next, the command set it off."""
+        if not self._idle:
+            self._slash_command = None
+        elif text.lstrip().startswith(SLASH_COMMAND):
+            self._slash_command = self._prompt(line, text, number, turn)
+
+    def _prompt(self, line: Line, text: str, number: int, turn: str | None) -> events.Prompted:
+        key = line.turn_prompt_id or line.prompt_id  # a fork overwrites promptId on the lines that it copies
+        name = key if key and key not in self._turn_ids else line.uuid or f"line-{number}"
+        if text.lstrip().startswith(SLASH_COMMAND):
+            text = f"{between(text, 'command-name')} {between(text, 'command-args')}".strip()
+        parent = None if line.uuid and not line.parent_uuid else turn  # None after a rewind to the start
+        at = self._main.clock.tick(moment(line.timestamp))
+        return events.Prompted(at=at, turn=key, line=number, id=name, text=text, parent=parent)
+
     def _open(self, prompt: events.Prompted) -> Event:
-        self._slash_command, self._main.turn = None, prompt.id
+        self._slash_command, self._main.turn, self._idle = None, prompt.id, False
         self._turn_ids.add(prompt.id)
         return prompt
 

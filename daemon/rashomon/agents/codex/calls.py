@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rashomon.agents import jsonl
 from rashomon.agents.base import Json
 from rashomon.agents.codex import tools
-from rashomon.agents.codex.script import Script, Step, printed_results, read_script
+from rashomon.agents.codex.script import Script, Step, printed_results, read_script, relayed_result
 from rashomon.agents.common import MILLISECOND, Clock, absolute, integer, mapping, mappings, string, text_of
 from rashomon_protocol import events
 from rashomon_protocol.calls import Approval, Outcome, ToolKind
@@ -20,6 +20,8 @@ SANDBOX_REFUSALS = ("Permission denied", "Read-only file system", "Operation not
 PROCESS_TOOLS = ("exec_command", "shell_command", "shell", "write_stdin")
 UNREADABLE_SCRIPT = GapNote("script", "the commands of a code-mode script are not recorded")
 MAX_OPEN = 256
+# How long a poll waits for a process that goes on, in milliseconds: at least, if it sends nothing, and at most.
+SHORTEST_WAIT, SHORTEST_SILENT_WAIT, LONGEST_WAIT = 250, 5000, 30_000
 
 
 class Cell(msgspec.Struct):
@@ -132,9 +134,12 @@ class CallLog:
         certain = script.straight or (bool(runs) and len(printed) == len(runs))
         for index, step in enumerate(steps if certain else ()):
             own = next(results, None) if step.tool in PROCESS_TOOLS else None
-            result = _from_tool(own) if own else self._from_script(cell, step, header)
+            # A script may print a result's output apart from the rest of it.
+            whole = own and ("output" in own or len(script.steps) > 1 or not script.relays)
+            result = _from_tool(own) if own and whole else self._from_script(cell, step, header)
             if step.tool == "write_stdin":
-                found += self._polled(str(step.arguments.get("session_id")), result, self.clock.tick(stamp))
+                ended = _came_back_early(step, stamp - cell.at)
+                found += self._polled(str(step.arguments.get("session_id")), result, self.clock.tick(stamp), ended)
                 continue
             cwd = absolute(string(step.arguments, "workdir"), self.cwd)
             action = tools.understand(step.tool, step.arguments, cwd)
@@ -144,8 +149,8 @@ class CallLog:
             call, at = f"{cell.call}.{index + 1}", self.clock.tick() if index or cell.recorded else cell.at
             found.append(replace(self._requested(call, action, at, cwd), line=cell.line, unnamed=True))
             weight = Weight.GUESS if self.has_items and result.outcome is Outcome.RUNNING else Weight.RECORDED
-            ended = self.clock.tick(stamp if index == len(steps) - 1 else 0)
-            found.append(self._returned(call, result, ended, weight))
+            at = self.clock.tick(stamp if index == len(steps) - 1 else 0)
+            found.append(self._returned(call, result, at, weight))
         if runs and not certain and not self.has_items:
             gap = replace(UNREADABLE_SCRIPT, until=self.clock.tick(stamp))
             found.append(events.Missed(at=cell.at, turn=self.turn, line=cell.line, gap=gap))
@@ -168,7 +173,7 @@ class CallLog:
         return steps
 
     def _from_script(self, cell: Cell, step: Step, header: str) -> Result:
-        """A step's result when there is only the script's word for it, which never shows that a command passed."""
+        """A step's result when there is only the script's word for it."""
         alone, text = len(cell.script.steps) == 1, "\n".join(cell.printed)
         if not header.startswith("Script completed"):
             if not alone:
@@ -176,25 +181,27 @@ class CallLog:
             error = text.rpartition("Script error:\n")[2] if header.startswith("Script") else header
             failed = "exec_command failed" in error or step.tool not in PROCESS_TOOLS
             return tools.ending(error) or Result(Outcome.FAILED if failed else Outcome.UNKNOWN, output=error)
-        output = text if alone and cell.script.relays else None
+        relayed = relayed_result(cell.script, cell.printed) if alone and cell.script.relays else None
+        output = string(relayed, "output") if relayed else None
         if step.tool not in PROCESS_TOOLS:  # these throw when they fail
             return Result(
                 Outcome.UNKNOWN if self.has_items and step.tool == "apply_patch" else Outcome.OK, output=output
             )
         if not self.has_items:
-            return Result(Outcome.UNKNOWN, output=output)
+            return _from_tool(relayed) if relayed else Result(Outcome.UNKNOWN)
         if output and any(words in output for words in SANDBOX_REFUSALS):
             return Result(Outcome.FAILED, output=output)
         return Result(Outcome.RUNNING)
 
-    def _polled(self, process: str, result: Result, at: Moment) -> list[Event]:
-        call = self._processes.get(process)
-        if call is None or (result.outcome is not Outcome.RUNNING and result.exit_code is None and not result.output):
+    def _polled(self, process: str, result: Result, at: Moment, early: bool = False) -> list[Event]:
+        if (call := self._processes.get(process)) is None:
             return []
-        if result.exit_code is None:  # a poll that fails says nothing of the process
+        if result.exit_code is not None or (early and result.outcome is Outcome.UNKNOWN):
+            del self._processes[process]
+        elif result.outcome is Outcome.RUNNING or result.output:  # a poll that fails says nothing of the process
             result = Result(Outcome.RUNNING, output=result.output if result.outcome is not Outcome.FAILED else None)
         else:
-            del self._processes[process]
+            return []
         return [replace(self._returned(call, result, at), more=True)]
 
     def _requested(self, call: str, action: Action, at: Moment, cwd: str) -> events.Requested:
@@ -223,6 +230,13 @@ class CallLog:
 
 def _milliseconds(payload: Json, name: str) -> Moment:
     return max(integer(payload, name) or 0, 0) * MILLISECOND
+
+
+def _came_back_early(poll: Step, took: Moment) -> bool:
+    """Only the end of its process makes a poll return before its time is up."""
+    shortest = SHORTEST_WAIT if string(poll.arguments, "chars") else SHORTEST_SILENT_WAIT
+    wait = min(max(integer(poll.arguments, "yield_time_ms") or 0, shortest), LONGEST_WAIT)
+    return 0 <= took < 0.98 * wait * MILLISECOND
 
 
 def _from_tool(result: Json) -> Result:

@@ -16,8 +16,18 @@ from rashomon_protocol.records import Moment
 CALLS = frozenset({"function_call", "custom_tool_call", "local_shell_call", "web_search_call"})
 OUTPUTS = frozenset({"function_call_output", "custom_tool_call_output"})
 QUIET_ITEMS = frozenset(
-    {"CollabAgentToolCall", "ContextCompaction", "HookPrompt", "ImageView", "Plan", "Reasoning", "WebSearch"}
+    {
+        "CollabAgentToolCall",
+        "ContextCompaction",
+        "HookPrompt",
+        "ImageView",
+        "ExitedReviewMode",
+        "Plan",
+        "Reasoning",
+        "WebSearch",
+    }
 )
+REVIEW_STARTS = ("entered_review_mode", "EnteredReviewMode")
 COPIED_WITHIN = 1_000_000_000  # an old fork writes all that it copies at once
 UUID_LENGTH = 36
 _INJECTED = re.compile(r"\s{0,9}(?:<[a-z_]{3,40}[ >]|# AGENTS\.md instructions)")
@@ -79,6 +89,9 @@ class Thread:
             return self._prompted(string(item, "message") or text_of(item.get("content")), stamp, line, ordinal)
         if kind == "message" and item.get("role") != "assistant":
             return self._user_item(item, stamp, line)
+        if kind in REVIEW_STARTS:
+            self._unconfirmed = (f"/review {string(item, 'user_facing_hint')}".strip(), stamp, line)
+            return []
         if kind in QUIET_ITEMS or kind.startswith("collab_") or (kind, wrapper) == ("agent_message", "response_item"):
             return []
         found: list[Event] = []
