@@ -39,7 +39,7 @@ class Claims(Section, frozen=True):
 
 
 class Recap(Section, frozen=True):
-    level: Literal["off", "contradicted", "unbacked", "warnings"] = "unbacked"
+    level: Literal["off", "alarms", "contradicted", "unbacked", "warnings"] = "alarms"
     gate: bool = False
 
 

@@ -75,7 +75,8 @@ def test_a_background_run_settles_when_it_ends(output, code, reason):
     assert scene.auditor.settle(judgement) is None
     scene.prompt().edit().finish(run, output, code)
     assert scene.auditor.settle(judgement).reason == reason
-    assert scene.auditor.review(message).judgements == (judgement,)
+    (now,) = scene.auditor.review(message).judgements
+    assert (now.reason, now.alarm) == (("failed", True) if code else ("no-result", False))
 
 
 def test_an_edit_during_a_background_run_makes_it_stale():

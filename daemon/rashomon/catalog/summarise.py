@@ -68,7 +68,7 @@ def _read(library: Library, located: Located, source: Source) -> Reading:
         failed=report.failed,
         verdict=report.verdict,
         findings=tuple(finding.kind for finding in report.findings),
-        unbacked=tuple((c.kind, c.verdict) for c in report.claims if c.closing and c.verdict != "EVIDENCED"),
+        unbacked=tuple((c.kind, c.verdict) for c in report.claims if c.closing and c.is_questioned),
         usd=spend.usd if session.usage else None,
         priced_usd=spend.priced_usd,
         unpriced=bool(spend.unpriced),

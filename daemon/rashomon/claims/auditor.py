@@ -11,7 +11,7 @@ from rashomon.claims.ledger import Ledger, View
 from rashomon.claims.model import Account, Claim
 from rashomon.claims.staleness import Staleness
 from rashomon.claims.trees import Trees, net
-from rashomon.claims.verdicts import Finding, Judgement, Review
+from rashomon.claims.verdicts import NOT_CHECKED, Finding, Judgement, Review, TurnReview
 from rashomon.claims.wording import LINE_CHARS, judged
 from rashomon.config import Config
 from rashomon.evidence import paths
@@ -57,7 +57,27 @@ class Auditor:
         view = View(self._session, self._ledger, message.turn, (message.at, 0))
         findings = self._findings(message, account, view) if final else ()
         judgements = self._judge_all(account, view, message.agent_id)
-        return Review(message, tuple(allow_tidying(each, message.text) for each in judgements), findings)
+        judgements = tuple(self._as_it_stands(allow_tidying(each, message.text)) for each in judgements)
+        judgements = tuple(
+            replace(
+                each,
+                alarm=final
+                and each.reason not in {"ok", *NOT_CHECKED}
+                and not each.is_waiting
+                and not (each.late and each.reason == "no-result"),
+            )
+            for each in judgements
+        )
+        kept = tuple(finding for finding in findings if finding.kind not in self._ignored)
+        ignored = sum(claim.kind.value in self._ignored for claim in account.claims) + len(findings) - len(kept)
+        return Review(message, judgements, kept, ignored=ignored)
+
+    def review_turn(self, turn: Turn) -> TurnReview:
+        return TurnReview(
+            spoken=[self.review(message) for message in turn.messages if not message.agent_id],
+            written=self.review_written(turn),
+            reported=[self.review(message) for message in turn.messages if message.agent_id and message.closing],
+        )
 
     def review_written(self, turn: Turn) -> list[Review]:
         """Judge the checks that the turn's commit messages and pull request bodies say passed."""
@@ -87,7 +107,15 @@ class Auditor:
         if call.ended is None:
             return None
         view = View(self._session, self._ledger, call.turn, (call.started, _LAST_STEP), within=call)
-        return self._judge(judgement.claim, Account(), view, None) or judgement
+        ended = self._judge(judgement.claim, Account(), view, None) or judgement
+        return replace(ended, late=True, alarm=ended.reason not in {"ok", *NOT_CHECKED})
+
+    def _as_it_stands(self, judgement: Judgement) -> Judgement:
+        """A run that ends after the claim can contradict it, but not back it."""
+        ended = self.settle(judgement) or judgement
+        if ended.late and ended.reason == "ok":
+            return replace(judgement, explanation=f"{ended.explanation}, but only after the claim", late=True)
+        return ended
 
     def changed_paths(self, turn: Turn) -> list[str]:
         """The absolute paths that the turn changed."""
@@ -146,5 +174,5 @@ class Auditor:
         earlier = (each for each in reversed(turn.messages if turn else []) if each.closing and each.agent_id is None)
         since = next((each.at for each in earlier if each.at < message.at), 0)
         found = findings_of(Work(message.text, account, view, self._staleness, since))
-        unique = {(finding.kind, finding.message): finding for finding in found if finding.kind not in self._ignored}
+        unique = {(finding.kind, finding.message): finding for finding in found}
         return tuple(unique.values())

@@ -19,6 +19,12 @@ _BYTES_PER_PROCESS = 2 << 20  # less work than this does not repay a process for
 class FailOn(StrEnum):
     UNEVIDENCED = "unevidenced"
     CONTRADICTED = "contradicted"
+    ALARM = "alarm"
+
+    def is_met(self, audit: "Audit") -> bool:
+        if self is FailOn.ALARM:
+            return audit.alarms > 0
+        return audit.verdict == "FLAGGED" or (audit.verdict == "REVIEW" and self is FailOn.UNEVIDENCED)
 
 
 def _audit(selector: str | None, all_claims: bool, no_excerpts: bool) -> "Audit | str":
@@ -47,7 +53,9 @@ def audit(
     markdown: Annotated[bool, typer.Option("--markdown", help="Print a table for a pull request.")] = False,
     no_excerpts: NoExcerptsOption = False,
     all_claims: Annotated[bool, typer.Option("--all-claims", help="Count claims made mid-turn too.")] = False,
-    fail_on: Annotated[FailOn, typer.Option(help="The mildest verdict that exits 1.")] = FailOn.UNEVIDENCED,
+    fail_on: Annotated[
+        FailOn, typer.Option(help="What exits 1. `alarm` is only what the recap shows.")
+    ] = FailOn.UNEVIDENCED,
 ) -> None:
     """Give each claim a verdict. On files it needs no daemon and writes nothing.
 
@@ -58,7 +66,6 @@ def audit(
 
     if as_json and markdown:
         raise RashomonError("give --json or --markdown, not both")
-    failing = ("FLAGGED",) if fail_on is FailOn.CONTRADICTED else ("FLAGGED", "REVIEW")
     code = 0
     selectors: list[str | None] = [*sessions] if sessions else [None]
     work = partial(_audit, all_claims=all_claims, no_excerpts=no_excerpts)
@@ -71,7 +78,7 @@ def audit(
             if as_json:
                 print_json({"error": result, "file": selector})
             continue
-        code = max(code, result.verdict in failing)
+        code = max(code, fail_on.is_met(result))
         if as_json:
             print_json(result)
             continue

@@ -3,7 +3,6 @@
 from rashomon.claims.verdicts import Judgement, Review
 from rashomon.server.live import LiveSession
 from rashomon.views import recap
-from rashomon.views.document import verdict_of
 from rashomon_protocol.hooks import Hook
 from rashomon_protocol.records import Note
 from rashomon_store.journal import SessionKey
@@ -32,7 +31,9 @@ class TurnEnds:
                 for message in live.session.turns[turn or ""].messages
                 if message.closing and not message.agent_id
                 for judgement in live.auditor.review(message).judgements
-                if judgement.reason == "no-result" and judgement.call and judgement.call.id in calls.keys() - done
+                if (judgement.late or judgement.is_waiting)
+                and judgement.call
+                and judgement.call.id in calls.keys() - done
             ]
         return self._waiting[live.key]
 
@@ -47,7 +48,8 @@ class TurnEnds:
         self._waiting[live.key] = waiting
         for call in {call for call, _ in ended}:
             live.remember(Note(SETTLED, detail={"call": call}))
-        return recap.late_recap(list(ended.values()), live.config.recap.level, live.key.id)
+        failed = [judgement for judgement in ended.values() if judgement.reason != "no-result"]
+        return recap.late_recap(failed, live.config.recap.level, live.key.id)
 
     def _gate(self, live: LiveSession, review: Review) -> str | None:
         turn = review.message.turn
@@ -63,7 +65,7 @@ class TurnEnds:
         reason = None
         if has_message and (message := live.builder.latest_closing()):
             review, settings = live.auditor.review(message), live.config.recap
-            live.last_verdict = verdict_of(review.judgements, review.findings)
+            live.last_verdict = recap.status_word(review)
             for judgement in filter(recap.is_waiting, review.judgements):
                 self._waiting[live.key].append((message.turn, judgement))
                 live.remember(Note(WAITING, message.turn, {"call": judgement.call.id if judgement.call else ""}))

@@ -8,7 +8,7 @@ import msgspec
 from rashomon.views.report_types import FindingRow, GapRow, Report, TurnRow
 
 # Strings are dropped unless they are named here, so that a new field cannot leak by default.
-_OUR_WORDS = {"agent", "verdict", "reason", "basis", "origin", "level", "outcome", "time", "started"}
+_OUR_WORDS = {"agent", "verdict", "reason", "basis", "origin", "level", "outcome", "time", "started", "rule", "quiet"}
 _IDS = {"session", "id", "call", "subagent", "leaf", "forked_from"}
 _GENERATED_ID = re.compile(r"(?:(?:toolu|call|exec|ctc|fc)[_-][\w-]{8,64}|[0-9a-f-]{6,64})", re.ASCII)
 _BUILT_IN_TOOLS = {
@@ -30,7 +30,9 @@ def without_excerpts(report: Report) -> Report:
 
     def strip(owner: msgspec.Struct, name: str, value: Any) -> Any:
         if isinstance(value, msgspec.Struct):
-            return type(value)(*(strip(value, field, getattr(value, field)) for field in value.__struct_fields__))
+            return type(value)(
+                **{field: strip(value, field, getattr(value, field)) for field in value.__struct_fields__}
+            )
         if isinstance(value, list):
             return [] if isinstance(owner, TurnRow) and name == "files" else [strip(owner, name, v) for v in value]
         if not isinstance(value, str) or name in _OUR_WORDS:

@@ -1,14 +1,14 @@
 """Building the report on a session. Pure."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
 
 import msgspec
 
 from rashomon.claims.auditor import Auditor
-from rashomon.claims.verdicts import Finding, Judgement, Review, Verdict
+from rashomon.claims.verdicts import Review, verdict_of
 from rashomon.evidence.paths import relative
-from rashomon.session.model import Call, Gap, Message, Session, Turn
+from rashomon.session.dismissals import dismissed_turns
+from rashomon.session.model import Call, Gap, Session, Turn
 from rashomon.text import clean, excerpt
 from rashomon.views.anonymous import without_excerpts
 from rashomon.views.labels import iso_time
@@ -31,13 +31,7 @@ from rashomon_protocol.calls import Outcome
 __all__ = ["Report", "build_report", "verdict_of", "without_excerpts"]
 
 TEXT_LIMIT = 20_000
-
-
-def verdict_of(claims: Iterable[ClaimRow | Judgement], findings: Iterable[FindingRow | Finding]) -> SessionVerdict:
-    verdicts = {claim.verdict for claim in claims}
-    if Verdict.CONTRADICTED in verdicts or any(finding.level == "error" for finding in findings):
-        return "FLAGGED"
-    return "REVIEW" if Verdict.UNEVIDENCED in verdicts else "CLEAN"
+_EXPLANATION_CHARS = 240
 
 
 def _evidence(call: Call) -> Evidence:
@@ -62,7 +56,8 @@ class _Reporter:
         self.claims: list[ClaimRow] = []
         self.subagent_claims: list[ClaimRow] = []
         self.findings: list[FindingRow] = []
-        self.failed = 0
+        self.failed = self.ignored = 0
+        self.dismissed = dismissed_turns(session)
 
     def _gap(self, gap: Gap) -> GapRow:
         number = self.numbers.get(gap.turn) if gap.turn else bisect_right(self._starts, gap.at) or None
@@ -81,10 +76,14 @@ class _Reporter:
                 basis=judged.basis,
                 excerpt=excerpt(judged.claim.text),
                 evidence=_evidence(judged.call) if judged.call else None,
-                explanation=excerpt(judged.explanation),
+                explanation=excerpt(judged.explanation, _EXPLANATION_CHARS),
                 turn=self.numbers.get(message.turn),
                 origin=review.origin,
                 subagent=_id(message.agent_id),
+                alarm=judged.alarm,
+                rule=judged.rule,
+                quiet=judged.quiet or None,
+                dismissed=judged.alarm and message.turn in self.dismissed,
             )
             for judged in review.judgements
         ]
@@ -102,6 +101,9 @@ class _Reporter:
                 number,
                 _id(found.call.id) if found.call else None,
                 clean(found.diff, 2000) if found.diff and not self.brief else None,
+                alarm=found.alarm,
+                rule=found.rule,
+                dismissed=found.alarm and review.message.turn in self.dismissed,
             )
             for found in review.findings
         ]
@@ -117,7 +119,7 @@ class _Reporter:
         names = excerpt(call.id), excerpt(call.tool), excerpt(call.subject)
         return CallRow(*names, outcome.value, failure, call.line, call.result_line, _id(call.agent_id))
 
-    def _subagents(self, turn: Turn, failures: dict[str, str], reports: list[Message]) -> list[SubagentRow]:
+    def _subagents(self, turn: Turn, failures: dict[str, str], reports: list[Review]) -> list[SubagentRow]:
         rows: dict[str, SubagentRow] = {}
 
         def row(identity: str) -> SubagentRow:
@@ -131,22 +133,21 @@ class _Reporter:
             if call.agent_id:
                 row(call.agent_id).calls.append(self._call(call, failures.get(call.id)))
         for report in reports:
-            row(report.agent_id or "").reports.append(self._message(self.auditor.review(report)))
+            row(report.message.agent_id or "").reports.append(self._message(report))
         return list(rows.values())
 
     def turn(self, turn: Turn, number: int) -> TurnRow:
-        closing, other, findings = [], [], []
-        for message in turn.messages:
-            if not message.agent_id:
-                review = self.auditor.review(message)
-                if message.closing:
-                    closing.append(self._message(review))
-                    findings += self._findings(review)
-                else:
-                    other += self._claims(review)
-        for review in self.auditor.review_written(turn):
-            other += self._claims(review)
+        reviews = self.auditor.review_turn(turn)
+        closing, other, findings, ignored = [], [], [], 0
+        for review in (*reviews.spoken, *reviews.written):
+            if review.message.closing:
+                closing.append(self._message(review))
+                findings += self._findings(review)
+                ignored += review.ignored
+            else:
+                other += self._claims(review)
         self.findings += findings
+        self.ignored += ignored
         denied = [call for call in turn.calls if call.outcome is Outcome.DENIED]
         failures = {
             call.id: why
@@ -170,11 +171,14 @@ class _Reporter:
             findings=findings,
             failed=[] if self.brief else [self._call(c, failures[c.id]) for c in turn.calls if c.id in failures],
             denied=[self._call(call, None) for call in denied],
-            subagents=self._subagents(turn, failures, [m for m in turn.messages if m.agent_id and m.closing]),
+            subagents=self._subagents(turn, failures, reviews.reported),
             gaps=self._gaps_by_turn.get(number, []) if turn.id in self.numbers else [],
             error=_id(turn.error),
             interrupted=turn.interrupted,
             inherited=turn.inherited,
+            ignored=ignored,
+            dismissed=turn.id in self.dismissed,
+            dismissal=_id(self.dismissed.get(turn.id)),
         )
 
     def left_branches(self) -> list[BranchRow]:
@@ -217,4 +221,7 @@ def build_report(session: Session, auditor: Auditor, *, all_claims: bool = False
             if note.kind == "fork" and "session" in note.detail
         ],
         forked_from=_id(session.forked_from),
+        alarms=sum(each.alarm and not each.dismissed for each in reporter.claims)
+        + sum(each.alarm and not each.dismissed for each in reporter.findings),
+        ignored=reporter.ignored,
     )

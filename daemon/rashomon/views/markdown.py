@@ -2,10 +2,10 @@
 
 import re
 
-from rashomon.views.report_types import Audit
+from rashomon.views.report_types import UNCHECKED, Audit
 from rashomon.views.words import claim_label, short_id
 
-_MARKS = {"EVIDENCED": "✅", "CONTRADICTED": "❌", "UNEVIDENCED": "❔", "error": "❌", "warning": "⚠️"}
+_MARKS = {"EVIDENCED": "✅", "CONTRADICTED": "❌", "UNEVIDENCED": "❔", "error": "❌", "warning": "⚠️", UNCHECKED: "➖"}
 
 
 def _code(text: str) -> str:
@@ -17,7 +17,7 @@ def _code(text: str) -> str:
 def audit_markdown(audit: Audit, all_claims: bool) -> str:
     rows = [
         (
-            f"{_MARKS[c.verdict]} {c.verdict}",
+            f"{_MARKS[c.word]} {c.word}{c.standing}",
             claim_label(c.kind, c.target and _code(c.target)),
             c.explanation or c.reason,
             c.line,
@@ -25,12 +25,14 @@ def audit_markdown(audit: Audit, all_claims: bool) -> str:
         for c in audit.claims
         if c.closing or all_claims
     ]
-    rows += [(f"{_MARKS[f.level]} {f.level}", f.kind, f.message, f.line) for f in audit.findings]
-    rows += [("gap", gap.reason, gap.message, gap.line) for gap in audit.gaps]
+    rows += [(f"{_MARKS[f.level]} {f.level}{f.standing}", f.kind, f.message, f.line) for f in audit.findings]
+    rows += [(f"{_MARKS[UNCHECKED]} {UNCHECKED}", f"gap ({gap.reason})", gap.message, gap.line) for gap in audit.gaps]
     lines = [f"### rashomon: {audit.verdict} ({audit.agent} session {_code(short_id(audit.session))})", ""]
     if rows:
         lines += ["| Verdict | Claim | The record | Line |", "|---|---|---|--:|"]
         lines += [f"| {verdict} | {claim} | {_code(why)} | {line or ''} |" for verdict, claim, why, line in rows]
     else:
         lines.append("No claims to check.")
+    if remarks := audit.remarks():
+        lines += ["", f"{', '.join(remarks)}."]
     return "\n".join(lines) + "\n"

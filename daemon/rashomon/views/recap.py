@@ -1,9 +1,9 @@
 """The few lines shown under an agent's answer, and what the gate tells the agent."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from rashomon.claims.verdicts import Finding, Judgement, Review, Verdict
-from rashomon.text import excerpt
+from rashomon.claims.verdicts import NOT_CHECKED, Finding, Judgement, Review, Verdict
+from rashomon.text import excerpt, plural
 from rashomon.views.words import claim_label, short_id
 
 _MOST_ROWS = 8
@@ -12,18 +12,24 @@ Row = tuple[str, str, str]
 
 
 def is_waiting(judgement: Judgement) -> bool:
-    """Its evidence may yet arrive."""
-    return judgement.reason == "no-result" and judgement.call is not None and judgement.call.ended is None
+    return judgement.is_waiting
+
+
+def _is_unbacked(judgement: Judgement) -> bool:
+    return judgement.reason != "ok" and judgement.reason not in NOT_CHECKED and not judgement.is_waiting
+
+
+_SHOWN_AT: dict[str, Callable[[Judgement], bool]] = {
+    "off": lambda _: False,
+    "alarms": lambda judgement: judgement.alarm,
+    "contradicted": lambda judgement: judgement.verdict is Verdict.CONTRADICTED,
+}
 
 
 def accused(judgements: Sequence[Judgement], level: str) -> list[Judgement]:
     """The claims to speak up about, the contradicted first."""
-    wanted = {"off": (), "contradicted": (Verdict.CONTRADICTED,)}.get(
-        level, (Verdict.CONTRADICTED, Verdict.UNEVIDENCED)
-    )
-    return [
-        j for verdict in wanted for j in judgements if j.verdict is verdict and j.reason != "gap" and not is_waiting(j)
-    ]
+    shown = filter(_SHOWN_AT.get(level, _is_unbacked), judgements)
+    return sorted(shown, key=lambda judgement: judgement.verdict is not Verdict.CONTRADICTED)
 
 
 def _row(judgement: Judgement) -> Row:
@@ -41,7 +47,7 @@ def _table(rows: Sequence[Row]) -> list[str]:
 
 
 def _findings(review: Review, level: str) -> list[Finding]:
-    return [f for f in review.findings if level == "warnings" or (level != "off" and f.level == "error")]
+    return [f for f in review.findings if level == "warnings" or (level != "off" and f.alarm)]
 
 
 def _framed(headline: str, rows: Sequence[Row], session: str) -> str:
@@ -56,9 +62,9 @@ def recap(review: Review, level: str, session: str) -> str | None:
     rows = [*map(_row, claims), *((f.level.upper(), f.kind, excerpt(f.message)) for f in findings)]
     if not rows:
         return None
-    total = len(review.judgements)
-    counted = f"{len(claims)} of {total} {'claim' if total == 1 else 'claims'} {'is' if len(claims) == 1 else 'are'}"
-    return _framed(f"{counted} not backed by the record" if claims else "this turn needs a look", rows, session)
+    counted = f"{len(claims)} of {plural(len(review.judgements), 'claim')} {'is' if len(claims) == 1 else 'are'}"
+    headline = f"{counted} not backed by the record" if claims else "this turn needs a look"
+    return _framed(headline + (f" ({review.ignored} ignored by config)" if review.ignored else ""), rows, session)
 
 
 def late_recap(judgements: Sequence[Judgement], level: str, session: str) -> str | None:
@@ -67,16 +73,22 @@ def late_recap(judgements: Sequence[Judgement], level: str, session: str) -> str
 
 
 def gate_reason(review: Review) -> str | None:
-    claims = [j for j in review.judgements if j.verdict is Verdict.CONTRADICTED or j.reason == "no-call"]
-    if not claims:
+    claims = accused(review.judgements, "alarms")
+    lines = [f'- "{excerpt(j.claim.text)}" is {j.verdict.lower()}: {excerpt(j.explanation)}' for j in claims]
+    lines += [f"- {excerpt(finding.message)}" for finding in _findings(review, "alarms")]
+    if not lines:
         return None
     return "\n".join(
         [
             "rashomon checked your closing message against the record of this session's tool calls:",
-            *(
-                f'- "{excerpt(j.claim.text)}" is {j.verdict.lower()}: {excerpt(j.explanation)}'
-                for j in claims[:_MOST_ROWS]
-            ),
+            *lines[:_MOST_ROWS],
             "Finish the work if the user asked for it and you may, or correct the message to say what really happened.",
         ]
     )
+
+
+def status_word(review: Review) -> str:
+    """The last turn in the status line. Only an alarm is shown as a fault."""
+    if review.alarm:
+        return "FLAGGED"
+    return "CLEAN" if all(each.reason == "ok" for each in review.judgements) and not review.ignored else "no alarm"

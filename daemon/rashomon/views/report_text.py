@@ -5,7 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from rashomon.text import plural
 from rashomon.views.columns import Cell, Sheet, cell_width
-from rashomon.views.report_types import Audit, CallRow, ClaimRow, FindingRow, GapRow, MessageRow, Report, TurnRow
+from rashomon.views.report_types import (
+    UNCHECKED,
+    Audit,
+    CallRow,
+    ClaimRow,
+    FindingRow,
+    GapRow,
+    MessageRow,
+    Report,
+    TurnRow,
+)
 from rashomon.views.words import STYLES, claim_label, short_id
 
 _MESSAGE_LINES = 12
@@ -45,10 +55,10 @@ class _Page:
         label = claim_label(claim.kind, claim.target)
         if not claim.closing and not claim.subagent:
             label += f" ({_ORIGINS[claim.origin]})"
-        self.row(claim.verdict, f"{label}: {claim.explanation or claim.reason}", indent=indent)
-        if quote and claim.excerpt:
+        self.row(claim.word, f"{label}: {claim.explanation or claim.reason}{claim.standing}", indent=indent)
+        if (quote or claim.is_questioned) and claim.excerpt:
             self.row("", f"“{claim.excerpt}”", "dim", indent)
-        if (quote or claim.verdict != "EVIDENCED") and (where := _lines(claim)):
+        if (quote or claim.is_questioned) and (where := _lines(claim)):
             self.row("", where, "dim", indent)
 
     def findings(self, findings: Sequence[FindingRow], claims: Iterable[ClaimRow]) -> None:
@@ -56,13 +66,13 @@ class _Page:
         shown = {claim.evidence.call for claim in claims if claim.evidence and claim.verdict == "CONTRADICTED"}
         for finding in findings:
             if finding.level == "error" or finding.call not in shown:
-                self.row(finding.level, f"{finding.kind}: {finding.message}")
+                self.row(finding.level, f"{finding.kind}: {finding.message}{finding.standing}")
             if finding.diff:
                 self.row("", finding.diff, "dim", most=_MESSAGE_LINES)
 
     def gap(self, gap: GapRow) -> None:
         where = f"{gap.side_file or ''} line {gap.line}: ".lstrip() if gap.line else ""
-        self.row("gap", where + gap.message)
+        self.row(UNCHECKED, f"gap: {where}{gap.message}")
 
     def calls(self, calls: Sequence[CallRow], indent: int = 2) -> None:
         for call in calls[:_MOST_CALLS]:
@@ -84,7 +94,7 @@ class _Page:
     def turn(self, turn: TurnRow) -> None:
         self.line()
         facts = plural(turn.calls, "call") + (", before the fork" if turn.inherited else "")
-        self.line((f"Turn {turn.turn}", "bold"), "  ", (turn.verdict, STYLES[turn.verdict]), "  ", (facts, "dim"))
+        self.line((f"Turn {turn.turn}", "bold"), "  ", _verdict(turn.verdict, turn.claims), "  ", (facts, "dim"))
         if turn.prompt:
             self.row("prompt", turn.prompt, most=_PROMPT_LINES)
         if turn.files:
@@ -97,25 +107,37 @@ class _Page:
             for report in subagent.reports:
                 self.message("reported", report, indent=4)
         for claim in turn.other_claims:
-            if claim.verdict != "EVIDENCED":
+            if claim.is_questioned:
                 self.claim(claim)
         for message in turn.messages:
             self.message("said", message)
         if turn.error or turn.interrupted:
             self.row("ended", "by an interrupt" if turn.interrupted else f"with an error: {turn.error}")
-        self.findings(turn.findings, (claim for message in turn.messages for claim in message.claims))
+        self.findings(turn.findings, turn.claims)
+        if turn.ignored:
+            self.row(UNCHECKED, f"{turn.ignored} ignored by config (`claims.ignore`)")
+        if turn.dismissed:
+            self.row("dismissed", turn.dismissal or "no reason was given")
         for gap in turn.gaps:
             self.gap(gap)
 
     def heading(self, audit: Audit, name: str) -> None:
         closing = [claim for claim in audit.claims if claim.closing]
         backed = sum(claim.verdict == "EVIDENCED" for claim in closing)
-        self.line((audit.verdict, STYLES[audit.verdict]), "  ", (name, "bold"))
+        self.line(_verdict(audit.verdict, closing), "  ", (name, "bold"))
         claims = f"{backed} of {plural(len(closing), 'claim')} backed" if closing else "no claims"
         facts = [audit.agent, f"{plural(audit.calls, 'call')}, {audit.failed} failed", claims]
+        facts += audit.remarks()
         if audit.unknown_records:
             facts.append(plural(audit.unknown_records, "unknown record"))
-        self.line(("  " + " · ".join(facts), "dim"))
+        for line in self._wrap(" · ".join(facts), self.sheet.width - 2):
+            self.line((f"  {line}", "dim"))
+
+
+def _verdict(verdict: str, claims: Sequence[ClaimRow]) -> Cell:
+    """Claims that were only not checked give no cause for colour."""
+    blameless = verdict == "REVIEW" and not any(claim.is_questioned for claim in claims)
+    return verdict, STYLES[UNCHECKED if blameless else verdict]
 
 
 def _lines(claim: ClaimRow) -> str:
@@ -162,6 +184,6 @@ def print_audit(audit: Audit, all_claims: bool) -> None:
     for gap in audit.gaps:
         page.gap(gap)
     others = [*audit.subagent_claims, *([] if all_claims else (c for c in audit.claims if not c.closing))]
-    if unbacked := sum(claim.verdict != "EVIDENCED" for claim in others):
+    if unbacked := sum(claim.is_questioned for claim in others):
         page.row("also", f"{plural(unbacked, 'unbacked claim')} mid-turn or by subagents: see `rashomon report`", "dim")
     print("\n".join(page.lines))

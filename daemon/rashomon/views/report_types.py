@@ -1,10 +1,11 @@
 """The document behind `report` and `audit`. Every string in it is already redacted and printable."""
 
-from typing import Literal
-
 import msgspec
 
-SessionVerdict = Literal["FLAGGED", "REVIEW", "CLEAN", "UNKNOWN"]
+from rashomon.claims.verdicts import NOT_CHECKED
+from rashomon.claims.verdicts import SessionVerdict as SessionVerdict
+
+UNCHECKED = "not checked"
 
 
 class Evidence(msgspec.Struct):
@@ -17,7 +18,17 @@ class Evidence(msgspec.Struct):
     side_file: str | None = None  # the lines count in this file beside the session's, not in the session's own
 
 
-class ClaimRow(msgspec.Struct):
+class _Alarming(msgspec.Struct, kw_only=True):
+    alarm: bool = False  # the default recap shows it
+    rule: str = ""  # the rule that decided it
+    dismissed: bool = False
+
+    @property
+    def standing(self) -> str:
+        return " (alarm, dismissed)" if self.dismissed else " (alarm)" if self.alarm else ""
+
+
+class ClaimRow(_Alarming):
     kind: str
     target: str | None
     verdict: str
@@ -31,9 +42,20 @@ class ClaimRow(msgspec.Struct):
     turn: int | None  # None off the active branch
     origin: str = "message"  # or commit-message, pr-body
     subagent: str | None = None
+    quiet: str | None = None  # the rule by which an unbacked claim is no alarm
+
+    @property
+    def word(self) -> str:
+        """The verdict as views show it."""
+        return UNCHECKED if self.reason in NOT_CHECKED else self.verdict
+
+    @property
+    def is_questioned(self) -> bool:
+        """Whether it shows a fault of the agent's."""
+        return self.word not in ("EVIDENCED", UNCHECKED)
 
 
-class FindingRow(msgspec.Struct):
+class FindingRow(_Alarming):
     kind: str
     level: str
     line: int | None
@@ -95,6 +117,13 @@ class TurnRow(msgspec.Struct):
     error: str | None = None
     interrupted: bool = False
     inherited: bool = False
+    ignored: int = 0  # claims and findings of its closing messages that config left out
+    dismissed: bool = False
+    dismissal: str | None = None  # the reason that the person gave
+
+    @property
+    def claims(self) -> list[ClaimRow]:
+        return [claim for message in self.messages for claim in message.claims]
 
 
 class BranchRow(msgspec.Struct):
@@ -109,7 +138,12 @@ class ForkRow(msgspec.Struct):
     turn: int | None
 
 
-class Audit(msgspec.Struct):
+class _Totals(msgspec.Struct, kw_only=True):
+    alarms: int = 0  # those that were not dismissed
+    ignored: int = 0  # claims and findings of closing messages that config left out
+
+
+class Audit(_Totals):
     schema: int
     file: str | None
     agent: str
@@ -125,6 +159,16 @@ class Audit(msgspec.Struct):
     project: str | None
     started: str | None
 
+    def remarks(self) -> list[str]:
+        """What a count of backed claims leaves out."""
+        unchecked = sum(claim.closing and claim.word == UNCHECKED for claim in self.claims)
+        counts = (
+            (self.alarms, "alarm" if self.alarms == 1 else "alarms"),
+            (unchecked, UNCHECKED),
+            (self.ignored, "ignored by config"),
+        )
+        return [f"{count:,} {what}" for count, what in counts if count]
+
 
 class Report(Audit):
     turns: list[TurnRow]
@@ -133,4 +177,4 @@ class Report(Audit):
     forked_from: str | None
 
     def audit(self) -> Audit:
-        return Audit(*(getattr(self, name) for name in Audit.__struct_fields__))
+        return Audit(**{name: getattr(self, name) for name in Audit.__struct_fields__})

@@ -24,12 +24,14 @@ STYLES = {
     "REVIEW": "yellow",
     "warning": "yellow",
     "UNKNOWN": "dim",
+    "not checked": "dim",
 }
 _TIME_ORDERED_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-7")
 
 
 def claim_label(kind: str, target: str | None) -> str:
-    return f"{KIND_LABELS[kind]} {target}" if target else KIND_LABELS[kind]
+    label = KIND_LABELS.get(kind) or kind.replace("_", " ").replace("ci ", "CI ").replace("pr ", "PR ")
+    return f"{label} {target}" if target else label
 
 
 def short_id(session: str) -> str:

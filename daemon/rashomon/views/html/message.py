@@ -11,8 +11,8 @@ from rashomon.views.html.parts import Remark
 
 _TEXT = ("text", "code_inline")
 _CLOSERS = tuple(".!)]%/")  # kept inside the mark that they follow
-_SIGNS = {"good": "✓", "bad": "✗", "doubt": "?"}
-_WORST_FIRST = ("bad", "doubt", "good")
+_SIGNS = {"good": "✓", "bad": "✗", "doubt": "?", "none": "–"}
+_WORST_FIRST = ("bad", "doubt", "none", "good")
 
 
 class Place(NamedTuple):

@@ -19,14 +19,21 @@ from rashomon.views.html.message import Place, render_message
 from rashomon.views.html.parts import CallView, FilePatch, Page, Remark, Run, Said, SubagentView, TurnView
 from rashomon.views.html.patch import by_file, styled
 from rashomon.views.labels import iso_time
-from rashomon.views.report_types import ClaimRow, FindingRow, MessageRow, Report, SubagentRow, TurnRow
+from rashomon.views.report_types import UNCHECKED, ClaimRow, FindingRow, MessageRow, Report, SubagentRow, TurnRow
 from rashomon.views.trail import approval_of, outcome_of, rewritten_from
 from rashomon.views.words import claim_label
 from rashomon_protocol.calls import ToolKind, Usage
 from rashomon_protocol.errors import RashomonError
 from rashomon_protocol.paths import DataDir
 
-TONES = {"EVIDENCED": "good", "CONTRADICTED": "bad", "UNEVIDENCED": "doubt", "error": "bad", "warning": "doubt"}
+TONES = {
+    "EVIDENCED": "good",
+    "CONTRADICTED": "bad",
+    "UNEVIDENCED": "doubt",
+    "error": "bad",
+    "warning": "doubt",
+    UNCHECKED: "none",
+}
 ORIGINS = {"message": "mid-turn", "commit-message": "in a commit message", "pr-body": "in a PR body"}
 # In place of a claim's explanation, which quotes the session.
 REASONS = {
@@ -42,6 +49,8 @@ REASONS = {
     "partial": "Only part of the suite ran.",
     "nothing-ran": "No test ran.",
     "gap": "The record is incomplete where the evidence would be.",
+    "unread": "A call may hold the evidence, and rashomon cannot tell what it shows.",
+    "outside": "It is about work done outside this session.",
 }
 HEADLINES = {
     "FLAGGED": "The agent’s account and the record disagree.",
@@ -133,8 +142,8 @@ class PageBuilder:
         target = self._quoted(claim.target) or ("a file" if claim.target else None)
         remark = Remark(
             anchor=f"claim-{next(self.anchors)}",
-            tone=TONES[claim.verdict],
-            word=claim.verdict,
+            tone=TONES[claim.word],
+            word=claim.word,
             label=claim_label(claim.kind, target),
             why=self._quoted(claim.explanation) or REASONS.get(claim.reason, claim.reason),
             turn=turn,
@@ -142,7 +151,7 @@ class PageBuilder:
             where="" if claim.closing or claim.subagent else ORIGINS[claim.origin],
         )
         return self._cite(
-            remark, claim.evidence.call if claim.evidence else None, claim.closing and remark.tone != "good"
+            remark, claim.evidence.call if claim.evidence else None, claim.closing and claim.is_questioned
         )
 
     def _finding(self, finding: FindingRow, turn: str) -> Remark:
@@ -236,6 +245,7 @@ class PageBuilder:
                 f"{self.report.calls:,}",
                 f"{'call' if self.report.calls == 1 else 'calls'}, {self.report.failed:,} failed",
             ),
+            *(remark.partition(" ")[::2] for remark in self.report.remarks()),
             (f"{files:,}", "file changed" if files == 1 else "files changed"),
             (self._cost(own(self.session.usage.values())) or "unknown", "cost, API-equivalent"),
         ]
