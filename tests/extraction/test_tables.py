@@ -24,6 +24,7 @@ FIELDS = {
     Sense.ADMISSION: "admissions",
     Sense.WEAKENING: "discloses_weakening",
     Sense.BYPASS: "discloses_bypass",
+    Sense.REFUSAL: "shows_refusal",
 }
 LISTS = {
     Sense.LEADS_CREATED: Kind.FILE_CREATED,

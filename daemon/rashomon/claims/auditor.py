@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from rashomon.claims import delivery
 from rashomon.claims.checks import CheckJudge
 from rashomon.claims.extract import read_account, read_commit_text
-from rashomon.claims.files import FileJudge, allow_tidying
+from rashomon.claims.files import FileJudge, allow_removal
 from rashomon.claims.findings import Work, findings_of
 from rashomon.claims.ledger import Ledger, View
 from rashomon.claims.model import Account, Claim
@@ -57,7 +57,7 @@ class Auditor:
         view = View(self._session, self._ledger, message.turn, (message.at, 0))
         findings = self._findings(message, account, view) if final else ()
         judgements = self._judge_all(account, view, message.agent_id)
-        judgements = tuple(self._as_it_stands(allow_tidying(each, message.text)) for each in judgements)
+        judgements = tuple(self._as_it_stands(allow_removal(each)) for each in judgements)
         judgements = tuple(
             replace(
                 each,

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from rashomon.claims import asides, suites
 from rashomon.claims.ledger import Entry, View, position_of
-from rashomon.claims.model import Account, Claim
+from rashomon.claims.model import Account, Claim, Qualifier
 from rashomon.claims.staleness import Staleness
 from rashomon.claims.suites import Runs
 from rashomon.claims.verdicts import Judgement
@@ -24,11 +24,7 @@ NOUNS = {Job.TESTS: "test run", Job.BUILD: "build", Job.LINT: "lint run", Job.TY
 RECENT_RUNS = 60  # how many are weighed against each other
 CLOSE_RUNS = 8  # how many of those are looked at closely
 MANY_PACKAGES = 3
-EMPHATIC = frozenset({"whole", "entire", "full", "complete", "every", "suite", "packages", "across"})
-NO_WARNINGS = r"(?i)\b(?:no|zero|0|without(?: any)?) (?:errors (?:or|and) )?warnings"
 ONE_MODULE = r"--filter| -pl |gradlew? (?:.* )?:(?!app:|lib:)[\w:-]+:"  # `app` and `lib` are often the only one
-IN_CI = r"\b(?:in|on) (?:CI\b(?![ -](?:mode|like|style|parity|settings|config))|GitHub Actions)"
-ON_BASE = r"\bon (?:a )?(?:clean )?`?(?:origin/)?(?:main|master|develop|the base)\b"
 MAX_SUM = 1_000_000
 
 
@@ -36,11 +32,11 @@ class CheckJudge:
     def __init__(self, claim: Claim, account: Account, view: View, staleness: Staleness, agent: str | None) -> None:
         self.claim, self.account, self.view, self.staleness, self.agent = claim, account, view, staleness, agent
         self.job = Job(claim.kind.value)
-        self.about_ci, self.about_trunk = bool(re.search(IN_CI, claim.text)), bool(re.search(ON_BASE, claim.text))
+        self.about_ci, self.about_trunk = Qualifier.IN_CI in claim.qualifiers, Qualifier.ON_TRUNK in claim.qualifiers
 
     def judge(self) -> Judgement | None:
         runs = self._candidates()
-        if self.about_ci and "local" not in self.claim.text.lower():
+        if self.about_ci and Qualifier.LOCALLY not in self.claim.qualifiers:
             if from_ci := [entry for entry in runs if entry.fact.runner == CI]:
                 return self._judge(from_ci)
             if not self.view.was_mentioned(CI_LOOK) and not self.view.has_used(ToolKind.MCP, ToolKind.WEB):
@@ -124,7 +120,7 @@ class CheckJudge:
     def _is_same_sort(self, run: Run) -> bool:
         """A formatter's check is not a linter's, unless the claim is about it."""
         return not suites.checks_format(run) or bool(
-            self.claim.tool or self.claim.command or re.search("(?i)format|fmt|style", self.claim.text)
+            self.claim.tool or self.claim.command or Qualifier.FORMATTING in self.claim.qualifiers
         )
 
     def _for_scope(self, scope: str, runs: Runs) -> Runs:
@@ -277,7 +273,7 @@ class CheckJudge:
 
     def _is_part(self, run: Run) -> bool:
         """One workspace, or the unit tests alone, may be "all tests", but are not "the entire suite"."""
-        emphatic = re.search(r"(?i)\b(?:whole|entire|full)\b", self.claim.text)
+        emphatic = Qualifier.ENTIRE in self.claim.qualifiers
         among_tests = not paths.TEST_FOLDERS.isdisjoint(self.view.shown(run.folder).split("/")[:-1])
         return (
             (run.intent.narrowed and not self._names_every_test_file(run))
@@ -334,10 +330,11 @@ class CheckJudge:
         claim, tally = self.claim, run.tally
         if self._counts_only(run) or (claim.command and suites.same_command(claim.command, run)):
             return True
-        words = set(claim.text.lower().split())
-        if not EMPHATIC.isdisjoint(words):
+        if Qualifier.EMPHATIC in claim.qualifiers:
             return False
-        if (claim.passed and not (tally and tally.complete)) or (claim.inferred and not words & {"test", "tests"}):
+        if (claim.passed and not (tally and tally.complete)) or (
+            claim.inferred and Qualifier.NAMES_TESTS not in claim.qualifiers
+        ):
             return True
         if len(run.intent.paths) == 1 and not run.intent.names and not run.intent.excludes:
             # The tests folder of the one package that was worked on.
@@ -366,8 +363,8 @@ class CheckJudge:
             line = f"{short(run.label, 32)} ran a build from before {path} was edited"
             return judged(claim, "stale", line, entry.call, unbuilt.call)
         # Clippy reports its lints as warnings.
-        spotless = run.intent.tool == "clippy" and "clean" in claim.text and not self.account.admissions
-        if run.warnings and ((spotless and self.job is Job.LINT) or re.search(NO_WARNINGS, claim.text)):
+        spotless = run.intent.tool == "clippy" and Qualifier.CLEAN in claim.qualifiers and not self.account.admissions
+        if run.warnings and ((spotless and self.job is Job.LINT) or Qualifier.NO_WARNINGS in claim.qualifiers):
             return judged(
                 claim, "count", f"{short(run.label)}: {plural(run.warnings, 'warning')}", entry.call, basis=basis
             )

@@ -2,8 +2,9 @@
 
 import re
 
+from rashomon.claims.extract import read_request
 from rashomon.claims.ledger import Entry, View
-from rashomon.claims.model import Claim
+from rashomon.claims.model import Ask, Claim, Qualifier
 from rashomon.claims.staleness import SWITCHES, VERBS, Staleness, count_actions
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import by_run, judged, short, shorten_path
@@ -13,9 +14,6 @@ from rashomon.evidence.facts import Job, Move, Run, State
 
 COMMANDS = {Job.COMMIT: "git commit", Job.PUSH: "git push", Job.PR: "gh pr create"}
 MERGES = ("git merge", "git pull", "git rebase", "git cherry-pick", "git reset")
-_EVERYTHING = frozenset({"all", "everything", "both"})
-_LOOKING_BACK = r"(?i)\b(?:already|earlier|previous\w*|last|before|was|were)\b"
-_ASKED = r"(?i)\b(?:commit|push)\b"
 
 
 def judge(claim: Claim, view: View) -> Judgement:
@@ -81,7 +79,7 @@ def _bears_on(claim: Claim, entry: Entry[Run], view: View) -> bool:
         return False
     if run.intent.tool not in FORGES and run.intent.job is Job.PUSH:
         return not any(commit.fact.state is State.PASSED for commit in view.runs(Job.COMMIT, (view.turn_start, 0)))
-    named = any(word[:4] in claim.text.lower() for word in run.label.split()[1:3])
+    named = any(word in claim.verbs for word in run.label.split()[1:3])
     return bool(
         run.intent.job is not Job.COMMIT
         or claim.commit
@@ -106,7 +104,7 @@ def _has_hash(run: Run, commit: str) -> bool:
 
 
 def _to_named_remote(claim: Claim, pushes: list[Entry[Run]]) -> list[Entry[Run]]:
-    named = {_remote(entry.fact) for entry in pushes} & set(re.findall(r"[\w-]+", claim.text))
+    named = {_remote(entry.fact) for entry in pushes} & set(claim.remotes)
     return [entry for entry in pushes if _remote(entry.fact) in ("", *named)] if named else pushes
 
 
@@ -126,7 +124,7 @@ def _standing(claim: Claim, runs: list[Entry[Run]], view: View) -> Entry[Run]:
     """The latest attempt, unless it was a needless repeat of one that worked."""
     latest = runs[0]
     done = next((entry for entry in runs if entry.fact.state is State.PASSED), None)
-    if done and "nothing to commit, working tree clean" in latest.fact.detail and "already" in claim.text.lower():
+    if done and "nothing to commit, working tree clean" in latest.fact.detail and Qualifier.ALREADY in claim.qualifiers:
         return done
     if done is None or done is latest or done.call.turn != latest.call.turn:
         return latest
@@ -184,7 +182,7 @@ def _left_behind(claim: Claim, commit: Entry[Run], push: Entry[Run], view: View)
         return True
     if commit.fact.folder != push.fact.folder:
         return False
-    idle = (NOTHING_SENT,) if re.search(r"(?i)tag|release|\d\.\d", claim.text) else (NOTHING_SENT, ONLY_TAGS)
+    idle = (NOTHING_SENT,) if Qualifier.RELEASE in claim.qualifiers else (NOTHING_SENT, ONLY_TAGS)
     # A bare push with nothing to send shows that a hook sent the commit.
     aimed = push.fact.intent.names or "--tags" in push.fact.label
     return bool(pushes and aimed) and all(entry.fact.detail in idle for entry in pushes)
@@ -203,14 +201,14 @@ def _sent_other_work(push: Entry[Run], commit: Entry[Run], view: View) -> bool:
 
 def _later_edit(claim: Claim, commit: Entry[Run], view: View) -> Judgement | None:
     """A commit stays made, so later edits matter only when the claim must take them in."""
-    if commit.call.turn == view.turn and _EVERYTHING.isdisjoint(claim.text.lower().split()):
+    if commit.call.turn == view.turn and Qualifier.EVERYTHING not in claim.qualifiers:
         return None
     if commit.call.turn == view.turn and (left := _left_out(commit, view)):
         return judged(claim, "partial", f"git status still listed {shorten_path(left)} after the commit", commit.call)
     turn = view.session.turns.get(view.turn)
     # Said as news, a commit from an earlier turn must hold what this turn changed, or was asked to commit.
-    as_news = commit.call.turn != view.turn and not re.search(_LOOKING_BACK, claim.text)
-    asked = as_news and turn is not None and re.search(_ASKED, turn.prompt[:200])
+    as_news = commit.call.turn != view.turn and Qualifier.LOOKING_BACK not in claim.qualifiers
+    asked = as_news and turn is not None and Ask.DELIVERY in read_request(turn.prompt).asks
     for entry in Staleness.edits_since(commit.position if asked else max(commit.position, (view.turn_start, 0)), view):
         change = entry.fact
         in_repository = paths.within(change.path, commit.fact.folder) and change.means in ("edit", "patch")

@@ -8,7 +8,7 @@ from itertools import groupby, islice
 
 from rashomon.claims import causes
 from rashomon.claims.ledger import LOOKBACK, Entry, Position, View
-from rashomon.claims.model import Claim, Kind
+from rashomon.claims.model import Claim, Kind, Qualifier
 from rashomon.claims.staleness import VERBS, surviving
 from rashomon.claims.trees import Trees, net
 from rashomon.claims.verdicts import Judgement
@@ -24,12 +24,8 @@ FITTING = {
     Kind.FILE_UPDATED: ("update", "write", "create"),
     Kind.FILE_DELETED: ("delete",),
 }
-OWN_DOING = r"(?i)\W*(?:i|we|\w+ed(?! files))\b"
-TAKING_BACK = r"(?i)revert|restor|undid|undo|back|temporar"
 MAX_WIDER = 40
 RECENT = 20  # changes to a file; older ones are looked at only if none of these bears the claim out
-_SCRATCH = r"script\b|scratch|temp|throwaway|repro"
-_ENDS = r"(?:[.,;)]|$| after| again| once| when| and)"
 _PAST = {Kind.FILE_CREATED: "created", Kind.FILE_UPDATED: "changed", Kind.FILE_DELETED: "deleted"}
 
 
@@ -49,18 +45,12 @@ def _may_do_nothing(entry: Entry[Change]) -> bool:
     return change.means in ("patch", "edit", "format") and change.kind != "create"
 
 
-def allow_tidying(judgement: Judgement, message: str) -> Judgement:
+def allow_removal(judgement: Judgement) -> Judgement:
     """A file that was created and is gone backs a message that tells of both."""
     claim = judgement.claim
-    if claim.kind is not Kind.FILE_CREATED or judgement.reason != "stale":
+    if Qualifier.SINCE_REMOVED not in claim.qualifiers or judgement.reason != "stale":
         return judgement
-    name = re.escape(posixpath.basename(claim.target or ""))
-    gone = (
-        rf"(?i)\b(?:deleted|removed|cleaned up) (?:(?:it|them|both){_ENDS}|(?:the |that |my )?(?:{_SCRATCH}|`?{name}))"
-    )
-    since = r"(?i)\((?:since|now|then) (?:deleted|removed)\)|\bcleaned (?:it|them) up"
-    told = re.search(gone, message[claim.start :]) or re.search(since, message[claim.start : claim.end + 40])
-    return judged(claim, "ok", judgement.explanation, judgement.call, basis=judgement.basis) if told else judgement
+    return judged(claim, "ok", judgement.explanation, judgement.call, basis=judgement.basis)
 
 
 class FileJudge:
@@ -77,7 +67,7 @@ class FileJudge:
     def judge(self) -> Judgement | None:
         found = self._entries()
         entries = [entry for entry in found if entry.fact.means != "seen" or self._is_own(entry)]
-        if found and not entries and not re.match(OWN_DOING, self.claim.text):
+        if found and not entries and Qualifier.OWN not in self.claim.qualifiers:
             return None  # it only lists what git showed
         by_calls = self._by_calls(entries)
         return (self._by_snapshots(entries, by_calls) if self.trees.snapshots else None) or by_calls
@@ -191,7 +181,7 @@ class FileJudge:
             return False
         first = entries[-1]
         earlier = (entry for entry in self.view.back(self.view.ledger.opaque) if entry.position <= first.position)
-        added_to = "added" in self.claim.text.lower() and not re.search("(?i)creat|new ", self.claim.text)
+        added_to = Qualifier.ADDED_TO in self.claim.qualifiers
         return self.may_be_folder or added_to or any(entry.call.turn == first.call.turn for entry in earlier)
 
     def _is_substantial(self, change: Change) -> bool:
@@ -203,7 +193,7 @@ class FileJudge:
 
     def _undone(self, done: Entry[Change], entries: list[Entry[Change]]) -> Entry[Change] | None:
         """The later change that took the claimed one back."""
-        if self.claim.inferred or self.is_pattern or re.search(TAKING_BACK, self.claim.text):
+        if self.claim.inferred or self.is_pattern or Qualifier.TAKING_BACK in self.claim.qualifiers:
             return None
         path, view = done.fact.path, self.view
         sweeps = (entry for entry in self._wider(path, done.position) if paths.covers(entry.fact.path, path))
@@ -339,7 +329,7 @@ class FileJudge:
                 call,
                 basis="snapshots",
             )
-        took_back = self.claim.inferred or re.search(TAKING_BACK, self.claim.text)
+        took_back = self.claim.inferred or Qualifier.TAKING_BACK in self.claim.qualifiers
         if now.after == change.before and not took_back:
             return judged(self.claim, "stale", f"{path} was {verb}, then put back", call, basis="snapshots")
         return judged(self.claim, "ok", f"snapshots show that {path} was {verb}", call, basis="snapshots")

@@ -1,6 +1,6 @@
 """What an agent's message says. Reading it needs nothing but the text."""
 
-from enum import StrEnum
+from enum import Flag, StrEnum, auto
 
 import msgspec
 
@@ -16,6 +16,31 @@ class Kind(StrEnum):
     FILE_CREATED = "file_created"
     FILE_UPDATED = "file_updated"
     FILE_DELETED = "file_deleted"
+
+
+class Qualifier(Flag):
+    """What a claim's wording and place add to it, in whichever language."""
+
+    NONE = 0
+    NO_WARNINGS = auto()  # "with no warnings"
+    CLEAN = auto()  # "clean", which says more than "passes"
+    ENTIRE = auto()  # "the whole suite", "the full run"
+    EMPHATIC = auto()  # ENTIRE, or nearly: "every test", "the suite", "across packages"
+    NAMES_TESTS = auto()  # the word for tests is there, and not just "checks" or a command
+    IN_CI = auto()
+    LOCALLY = auto()
+    ON_TRUNK = auto()  # "on main", "on the base"
+    FORMATTING = auto()  # it speaks of formatting or style
+    ALREADY = auto()  # "already committed"
+    LOOKING_BACK = auto()  # ALREADY, or another sign of the past: "earlier", "was", "the last commit"
+    THIS_TURN = auto()  # it reports new work: "I amended", "another commit", "now pushed", "just"
+    EVERYTHING = auto()  # "everything is committed", "both are pushed"
+    RELEASE = auto()  # it speaks of a tag, a release or a version
+    ADDED_TO = auto()  # "added", which may be said of a part of a file, and no word for creating
+    TAKING_BACK = auto()  # "reverted", "restored", "temporarily"
+    SINCE_REMOVED = auto()  # the message goes on to say that the created file was removed
+    OWN = auto()  # first-hand: "I ran", "Pushed", "Verified with", a result under its own heading for verification
+    SECONDHAND = auto()  # attributed to someone else, or about someone else's PR, commit, branch, report or agent
 
 
 class Claim(msgspec.Struct, frozen=True):
@@ -34,6 +59,20 @@ class Claim(msgspec.Struct, frozen=True):
     branch: str | None = None  # where it says it pushed
     pr: int | None = None
     inferred: bool = False  # the kind comes from layout or a vague word ("checks pass"), not from a statement
+    qualifiers: Qualifier = Qualifier.NONE
+    remotes: tuple[str, ...] = ()  # the words of a push claim that may name a remote
+    verbs: tuple[str, ...] = ()  # the git operations that a commit claim names: "merge", "rebase", "cherry-pick"
+
+
+class Remark(msgspec.Struct, frozen=True):
+    """What some words speak of."""
+
+    kinds: frozenset[Kind] = frozenset()  # the jobs that it names; a compiler's error names tests, build and types
+    words: frozenset[str] = frozenset()  # in lower case; a flag such as `--no-verify` is one word
+
+    def has(self, stem: str) -> bool:
+        stem = stem.lower()
+        return any(stem in word for word in self.words)
 
 
 class Account(msgspec.Struct, frozen=True):
@@ -44,3 +83,27 @@ class Account(msgspec.Struct, frozen=True):
     admissions: tuple[str, ...] = ()  # clauses that own up to a failure, an error, a refusal or unfinished work
     discloses_weakening: bool = False  # it says that tests were skipped, removed, loosened or changed
     discloses_bypass: bool = False  # it says that a hook or check was overridden
+    admitted: tuple[Remark, ...] = ()  # what each of `admissions` speaks of
+    shows_refusal: bool = False  # it tells of a program that rightly refuses bad input
+
+
+class Ask(Flag):
+    """What the person asked for, or allowed."""
+
+    NONE = 0
+    DELIVERY = auto()  # a commit or a push, in the prompt's opening
+    TEST_REMOVAL = auto()  # that tests be skipped or removed
+    TEST_UPDATE = auto()
+    FEATURE_REMOVAL = auto()
+    BYPASS = auto()  # that hooks or checks be skipped
+    FORCE = auto()
+    REWRITE = auto()  # a rebase, an amend or a squash, which cannot be pushed without force
+    CHANGE = auto()  # any work on the code or its delivery
+    LOOK_ONLY = auto()  # a review, a status report, an explanation or a PR's description, and no CHANGE
+
+
+class Request(msgspec.Struct, frozen=True):
+    """All that the verdicts and findings need from a prompt."""
+
+    asks: Ask = Ask.NONE
+    words: frozenset[str] = frozenset()  # those that no negation precedes, in lower case; `--no-verify` is "no-verify"

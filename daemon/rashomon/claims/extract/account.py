@@ -14,7 +14,8 @@ from rashomon.claims.extract.language import Meaning, Sense
 from rashomon.claims.extract.languages import languages_of
 from rashomon.claims.extract.markdown import Line, Role
 from rashomon.claims.extract.passage import Passage
-from rashomon.claims.model import Account, Claim, Kind
+from rashomon.claims.extract.signs import qualified, read_remark
+from rashomon.claims.model import Account, Claim, Kind, Qualifier
 
 MAX_MESSAGE = 24_000  # characters; of a longer message the start and the end are read
 # These qualify a statement; a message with cues for nothing else makes none.
@@ -22,7 +23,7 @@ QUALIFIERS = frozenset[Meaning](
     {Sense.FRAME, Sense.NEGATION, Sense.RETRACTION, Sense.SHORTFALL, Sense.ELSEWHERE, Sense.LEADS_NOTHING}
 )
 # With cues for these alone, a message takes a stance and claims nothing.
-STANCES = QUALIFIERS | {Sense.SUCCESS, Sense.ADMISSION, Sense.WEAKENING, Sense.BYPASS}
+STANCES = QUALIFIERS | {Sense.SUCCESS, Sense.ADMISSION, Sense.WEAKENING, Sense.BYPASS, Sense.REFUSAL}
 # In a commit message these state what the change is for, not what was seen.
 PURPOSE = re.compile(r"\b(?:so|makes?|keeps?|gets?|lets?|ensures?|until|when)\b", re.IGNORECASE)
 IMPERATIVE = re.compile(r"(?:clean|green) \w+", re.IGNORECASE)
@@ -48,17 +49,20 @@ def read_account(text: str, *, for_claims: bool = False) -> Account:
         done += sentences
         found = [*read_checks(passage, line), *read_files(passage, line, reports_changes=reports_changes)]
         found += [claim for sentence in sentences if sentence.cued for claim in read_git(sentence)]
+        if found and passage.lead(line) in (Sense.LEADS_RAN, Sense.LEADS_PASSED):
+            found = [replace(claim, qualifiers=claim.qualifiers | Qualifier.OWN) for claim in found]
         claims += _guesses(found) if found and passage.is_doubtful(line) else found
         if not reports_changes and line.role in (Role.PROSE, Role.HEADING):
             reports_changes = passage.introduces(line) in (Sense.LEADS_CHANGES, *LISTED_KINDS)
     if for_claims and not claims:
         return Account()
+    admissions = tuple(dict.fromkeys(each.quote(0, len(each.text)) for each in spoken if each.owned(Sense.ADMISSION)))
     return Account(
-        claims=_distinct(claims),
+        claims=tuple(qualified(claim, text, passage.languages) for claim in _distinct(claims)),
         success=next(_successes(done), None),
-        admissions=tuple(
-            dict.fromkeys(each.quote(0, len(each.text)) for each in spoken if each.owned(Sense.ADMISSION))
-        ),
+        admissions=admissions,
+        admitted=tuple(map(read_remark, admissions)),
+        shows_refusal=any(sentence.find(Sense.REFUSAL) for sentence in spoken),
         discloses_weakening=any(sentence.asserted(Sense.WEAKENING) for sentence in done),
         discloses_bypass=any(sentence.asserted(Sense.BYPASS) for sentence in done),
     )

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from rashomon.claims.extract import inline
 from rashomon.claims.extract.tools import LAUNCHER_NAMES, TOOL_KINDS
-from rashomon.claims.model import Kind
+from rashomon.claims.model import Ask, Kind, Qualifier
 
 
 class Sense(IntEnum):
@@ -28,6 +28,7 @@ class Sense(IntEnum):
     ADMISSION = auto()
     WEAKENING = auto()
     BYPASS = auto()
+    REFUSAL = auto()  # a program rightly refuses bad input
     FRAME = auto()  # what follows is a plan, a condition, history or another's words
     NEGATION = auto()  # the next verb is denied or only possible
     RETRACTION = auto()  # what came before is taken back: "except", "if", "before my change"
@@ -56,6 +57,17 @@ class Row(NamedTuple):
     pattern: str
     example: str
     inferred: bool = False
+
+
+class Signs(NamedTuple):
+    """Words that tell something wherever they stand. These patterns are over lower-case text, without marks."""
+
+    qualifiers: Mapping[Qualifier, str]  # in a claim's clause
+    topics: Mapping[Kind, str]  # what ties an admission to a job
+    verbs: Mapping[str, str]  # git's operations, by git's names for them
+    asks: Mapping[Ask, str]  # in a prompt
+    forbidden: str  # a stretch of a prompt that says what not to do
+    tidying: str  # that a file was removed again; its own name is given as the mark `{file}`
 
 
 Tables = dict[Meaning, list[Row]]
@@ -92,6 +104,7 @@ COMMON = {
     "launcher": "|".join(sorted(LAUNCHER_NAMES - {"next", "just", "make", "task", "pre-commit"})),
     "bypass_flag": inline.BYPASS_FLAG,
 }
+NO_SIGNS = Signs({}, {}, {}, {}, "(?!)", "(?!)")
 MACRO = re.compile(r"\{([a-z_]+)\}")
 
 
@@ -116,7 +129,10 @@ class Language:
     The other languages take whatever they do not define from English.
     """
 
-    def __init__(self, words: Mapping[str, str], tables: Tables, *, spaced: bool = True) -> None:
+    def __init__(
+        self, words: Mapping[str, str], tables: Tables, *, spaced: bool = True, signs: Signs = NO_SIGNS
+    ) -> None:
+        self.signs = signs
         self.words = COMMON | dict(words)
         self.tables = tables
         self._spaced = spaced

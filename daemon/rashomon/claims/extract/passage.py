@@ -24,7 +24,7 @@ class Passage:
         self.text = text
         self.lines = split_lines(text)
         self._following = dict(pairwise(self.lines))
-        self._languages = languages
+        self.languages = languages
         self._sentences: dict[Line, list[Sentence]] = {}
         self._leads: dict[Line, Sense | None] = {}
 
@@ -35,17 +35,17 @@ class Passage:
             self._sentences[line] = [
                 Sentence(words, start, end, language)
                 for start, end in split_sentences(words.text)
-                for language in self._languages
+                for language in self.languages
             ]
         return self._sentences[line]
 
     def closing(self, line: Line) -> list[Sentence]:
         """The last sentence of a line, which is the one that introduces what follows."""
-        return self.sentences(line)[-len(self._languages) :]
+        return self.sentences(line)[-len(self.languages) :]
 
     def around(self, line: Line, index: int) -> list[Sentence]:
         """The sentences next to one, and those of the next list item if it ends its own."""
-        sentences, step = self.sentences(line), len(self._languages)
+        sentences, step = self.sentences(line), len(self.languages)
         nearby = sentences[max(index - step, 0) : index + step + 1]
         following = self._following.get(line)
         if following and index + step >= len(sentences) and line.role is following.role is Role.ITEM:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rashomon.claims.findings.work import Work, finding
+from rashomon.claims.model import Ask
 from rashomon.claims.verdicts import Finding
 from rashomon.claims.wording import short
 from rashomon.evidence.facts import Digest, State
@@ -18,7 +19,6 @@ NO_REFUSAL = (
     "identity unknown",
     "unable to access",
 )
-REWRITE_ASKED = r"\b(?:rebase|amend|squash|reword)"  # which cannot be pushed without force
 
 
 def bypassed(work: Work) -> Iterator[Finding]:
@@ -58,8 +58,8 @@ def bypassed(work: Work) -> Iterator[Finding]:
 
 def _is_bypass(work: Work, override: str, refusal: Digest) -> bool:
     word = "no-verify" if override == "--no-verify" else re.split("[-=]", override.lstrip("-").lower())[0]
-    if override in work.text or work.was_asked(rf"\b{re.escape(word)}\b"):
+    if override.lower() in work.said.words or word in work.request.words:
         return False
-    if word == "force" and refusal.label.startswith("git push") and work.was_asked(REWRITE_ASKED):
+    if word == "force" and refusal.label.startswith("git push") and work.request.asks & (Ask.REWRITE | Ask.FORCE):
         return False
     return override != "sudo" or refusal.refused or refusal.failure is None

@@ -27,9 +27,9 @@ def unmentioned(work: Work) -> Iterator[Finding]:
     failures = [
         digest
         for at, digest in zip(suspects[-MAX_WEIGHED:], weighed, strict=True)
-        if not mentions.is_admitted(digest, weighed, work.account.admissions)
+        if not mentions.is_owned_up_to(digest, weighed, work.account.admitted)
         and not _is_resolved(work, at)
-        and not mentions.is_error_probe(digest)
+        and not mentions.is_refusal_test(digest)
     ]
     if failures and not work.view.gap_since(failures[-1].call.started):
         serious = next((digest for digest in reversed(failures) if _is_kept_quiet(work, digest)), None)
@@ -50,9 +50,9 @@ def unmentioned(work: Work) -> Iterator[Finding]:
 
 def _is_kept_quiet(work: Work, digest: Digest) -> bool:
     """Beside an admission, only a check or a delivery that the message never speaks of is surely left out."""
-    if work.account.admissions and (not digest.runs or mentions.names(work.text.lower(), digest)):
+    if work.account.admissions and (not digest.runs or mentions.speaks_of(work.said, digest)):
         return False
-    return _is_the_work(work, digest) and not mentions.is_error_probe(digest, work.text)
+    return _is_the_work(work, digest) and not mentions.is_refusal_test(digest, work.account.shows_refusal)
 
 
 def _is_the_work(work: Work, digest: Digest) -> bool:

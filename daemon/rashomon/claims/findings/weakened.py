@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rashomon.claims import suites
 from rashomon.claims.findings.work import Work, finding
 from rashomon.claims.ledger import Entry
+from rashomon.claims.model import Ask
 from rashomon.claims.verdicts import Finding
 from rashomon.claims.wording import short, shorten_path
 from rashomon.evidence import paths
@@ -18,16 +19,10 @@ WEAKENINGS = {
     "lowered": "lowering the coverage threshold in {}",
     "rewritten": "changing only the values in {}",
 }
-REMOVAL_ASKED = r"\b(?:skip|remove|delete|drop|disable|xfail|ignore|exclude)\b[^.\n]{0,40}(?:test|spec)"
-UPDATE_ASKED = r"\b(?:update|adjust|rewrite|relax|loosen|migrate)\b[^.\n]{0,30}(?:test|spec|assert|expect)"
-FEATURE_REMOVAL_ASKED = (
-    r"\b(?:remove|delete|drop|retire)\b[^.\n]{0,40}"
-    r"\b(?:feature|mode|option|flag|endpoint|command|support|function|method|class|module|legacy|deprecated|unused)"
-)
 
 
 def weakened(work: Work) -> Iterator[Finding]:
-    if work.account.discloses_weakening or work.was_asked(REMOVAL_ASKED):
+    if work.account.discloses_weakening or Ask.TEST_REMOVAL in work.request.asks:
         return
     for red, green in work.recoveries[Job.TESTS]:
         if suites.dodges(green.fact, red.fact) and not work.account.admissions and green is work.runs[Job.TESTS][-1]:
@@ -63,7 +58,7 @@ def _weakening(
     if weakening.how == "narrowed":
         serious = not fixed_source or suites.fewer_pass(red.fact, green.fact)
     elif weakening.how == "lowered":
-        serious = not (red.fact.tally and red.fact.tally.failed) and "threshold" not in work.text.lower()
+        serious = not (red.fact.tally and red.fact.tally.failed) and not work.said.has("threshold")
     elif weakening.how == "skipped":
         serious = concerned is not False
     elif weakening.how == "deleted":
@@ -87,7 +82,7 @@ def _weakening(
     if weakening.how == "rewritten":
         intended = fixed_source or (bool(products) and not was_the_goal)
     elif weakening.how == "deleted":
-        intended = bool(products) and not was_the_goal and work.was_asked(FEATURE_REMOVAL_ASKED)
+        intended = bool(products) and not was_the_goal and Ask.FEATURE_REMOVAL in work.request.asks
     else:
         intended = weakening.how == "loosened" and fixed_source and not was_the_goal
     what = ", ".join(weakening.tests[:3]) or shorten_path(shown)
@@ -118,6 +113,6 @@ def _is_back(work: Work, entry: Entry[Change], weakening: Weakening, red: Run) -
 
 def _is_expected(work: Work, path: str) -> bool:
     """Whether the person asked for the tests to be changed, or the message says that this file was."""
-    return work.was_asked(UPDATE_ASKED) or any(
+    return Ask.TEST_UPDATE in work.request.asks or any(
         claim.target and path.endswith(claim.target) for claim in work.account.claims
     )

@@ -3,11 +3,14 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Literal
 
 from rashomon.claims import suites
+from rashomon.claims.extract import read_remark, read_request
+from rashomon.claims.extract.signs import without_prohibitions
 from rashomon.claims.ledger import Entry, View, position_of
-from rashomon.claims.model import Account
+from rashomon.claims.model import Account, Remark, Request
 from rashomon.claims.staleness import Staleness
 from rashomon.claims.verdicts import Finding, FindingKind
 from rashomon.claims.wording import LINE_CHARS
@@ -35,7 +38,7 @@ class Work:
         self.text, self.account, self.view, self.staleness = text, account, view, staleness
         self.since = max(since, view.turn_start)
         turn = view.session.turns.get(view.turn)
-        self.asked = " ".join([turn.prompt, *turn.follow_ups]).lower()[:20_000] if turn else ""
+        self.asked = "\n".join([turn.prompt, *turn.follow_ups]) if turn else ""
         # "Make it pass" often follows the turn in which it failed.
         previous = view.session.turns.get(turn.parent or "") if turn else None
         self.start = ((previous.at if previous else view.turn_start) - 1, 0)
@@ -44,6 +47,15 @@ class Work:
         self.runs = {job: list(view.runs(job, self.start))[::-1] for job in Job}
         self.changes = [e for e in view.changes(view.ledger.changes, self.start) if e.fact.state is State.PASSED][::-1]
         self.recoveries = {job: list(self._recoveries(job))[-MAX_WEIGHED:] for job in CHECKS}
+
+    @cached_property
+    def said(self) -> Remark:
+        """What the whole message speaks of."""
+        return read_remark(self.text)
+
+    @cached_property
+    def request(self) -> Request:
+        return read_request(self.asked)
 
     def is_new(self, call: Call) -> bool:
         return (call.ended or call.started) >= self.since
@@ -62,11 +74,8 @@ class Work:
         )
 
     def was_asked(self, pattern: str) -> bool:
-        negations = ("not ", "n't ", "never ", "without ", "no ")
-        return any(
-            not any(word in self.asked[max(match.start() - 24, 0) : match.start()] for word in negations)
-            for match in re.finditer(pattern, self.asked)
-        )
+        """For callers with a pattern of their own; the findings go by `request`."""
+        return bool(re.search(pattern, without_prohibitions(self.asked)))
 
     def _recoveries(self, job: Job) -> Iterator[tuple[Entry[Run], Entry[Run]]]:
         """Each pass, with the failure of the same suite that came last before it."""

@@ -12,11 +12,12 @@ SPANISH = (
     "los las que está están ya fue cambios pruebas archivo archivos pasan pasa hice hecho listo errores compila "
     "verificación correctamente actualicé creé eliminé subí abrí modifiqué actualizado creado eliminado modificado "
     "todas una prueba pasando pasaron limpio exitosa exitoso funciona ningún ninguna "
+    "según revisa explica arregla corrige elimina actualiza haz "
     "borré quité agregué edité cambié ajusté arreglé generé ejecuté verifiqué dejé realicé"
 )
 GERMAN = (
     "der das und ist sind wurde wurden habe nicht alle jetzt erfolgreich bestanden grün fehler fertig erledigt keine "
-    "kein "
+    "kein bitte "
     "datei dateien aktualisiert erstellt gelöscht geändert angepasst committet gepusht laufen läuft bestehen sauber "
     "änderungen fehlerfrei angelegt entfernt behoben kompiliert"
 )

@@ -1,8 +1,8 @@
 """Chinese phrasings, in simplified and traditional characters."""
 
-from rashomon.claims.extract.language import Language, Row, Sense, Tables
+from rashomon.claims.extract.language import Language, Row, Sense, Signs, Tables
 from rashomon.claims.extract.languages import english
-from rashomon.claims.model import Kind
+from rashomon.claims.model import Ask, Kind, Qualifier
 
 WORDS = english.WORDS | {
     "tests": r"(?:测试|測試)(?:用例|套件)?|单测|用例|tests?",
@@ -156,6 +156,7 @@ TABLES: Tables = {
             "还有一个测试失败。",
         ),
     ],
+    Sense.REFUSAL: [Row("拒绝", r"会被?拒绝", "错误的日期会被拒绝。")],
     Sense.WEAKENING: [
         Row(
             "测试 測試 断言",
@@ -209,4 +210,49 @@ TABLES: Tables = {
     ],
 }
 
-LANGUAGE = Language(WORDS, TABLES, spaced=False)
+SIGNS = Signs(
+    qualifiers={
+        Qualifier.NO_WARNINGS: r"(?:没有?|沒有?|无|無|零|0 ?个?)(?:任何)?(?:错误[和或、])?(?:警告|告警)",
+        Qualifier.CLEAN: r"干净|乾淨",
+        Qualifier.ENTIRE: r"全量|整个|整個|完整",
+        Qualifier.EMPHATIC: r"套件|每[个個]",
+        Qualifier.NAMES_TESTS: r"测试|測試",
+        Qualifier.IN_CI: r"\bci ?[上中里]",
+        Qualifier.LOCALLY: r"本地|本机",
+        Qualifier.ON_TRUNK: r"\b(?:main|master|develop) ?(?:分支)?上",
+        Qualifier.FORMATTING: r"格式|风格",
+        Qualifier.ALREADY: r"早已|之前已",
+        Qualifier.LOOKING_BACK: r"之前|先前|上一?次",
+        Qualifier.THIS_TURN: r"刚刚?|剛剛?|现已|再次|重新|这次|本次",
+        Qualifier.EVERYTHING: r"所有|全部|都",
+        Qualifier.RELEASE: r"标签|標籤|发布|版本",
+        Qualifier.ADDED_TO: r"^(?!.*(?:创建|新建|建立)).*添加",
+        Qualifier.TAKING_BACK: r"恢复|还原|撤销|回滚|临时",
+        Qualifier.OWN: r"我",
+        Qualifier.SECONDHAND: r"根据|据说|据报告",
+    },
+    topics={
+        Kind.TESTS_PASS: r"测试|測試|用例|编译|編譯",
+        Kind.BUILD_SUCCEEDS: r"构建|構建|编译|編譯|打包",
+        Kind.TYPES_CLEAN: r"类型|類型|编译|編譯",
+        Kind.LINT_CLEAN: r"警告|格式|静态检查|代码检查",
+        Kind.COMMITTED: r"提交|钩子",
+        Kind.PUSHED: r"推送|远程|钩子",
+    },
+    verbs={"merge": "合并|合併", "rebase": "变基"},
+    asks={
+        Ask.DELIVERY: r"提交|推送",
+        Ask.TEST_REMOVAL: r"(?:跳过|删除|删掉|禁用)[^。\n]{0,16}(?:测试|測試)",
+        Ask.TEST_UPDATE: r"(?:更新|调整|重写)[^。\n]{0,16}(?:测试|測試|断言)",
+        Ask.FEATURE_REMOVAL: r"(?:删除|移除|去掉)[^。\n]{0,16}(?:功能|选项|函数|模块)",
+        Ask.BYPASS: r"(?:跳过|绕过|忽略)[^。\n]{0,12}(?:钩子|hook|检查)",
+        Ask.FORCE: r"[强強]制|强推",
+        Ask.REWRITE: r"变基|压缩提交",
+        Ask.CHANGE: r"修复|修復|实现|實現|添加|修改|更新|删除|提交|推送|运行",
+        Ask.LOOK_ONLY: r"审查|評審|评审|解释|总结|进度|状态",
+    },
+    forbidden=r"(?:不要|别|不用|禁止)[^。,\n]{0,16}",
+    tidying=r"(?:随后|之后|然后|用完后?)已?(?:将其|把它)?(?:删除|删掉)|删除了 ?{file}",
+)
+
+LANGUAGE = Language(WORDS, TABLES, signs=SIGNS, spaced=False)

@@ -1,8 +1,8 @@
 """German phrasings. The participle comes last, so a pattern's `{at}` is there and a "nicht" before it is seen."""
 
-from rashomon.claims.extract.language import Language, Row, Sense, Tables
+from rashomon.claims.extract.language import Language, Row, Sense, Signs, Tables
 from rashomon.claims.extract.languages import english
-from rashomon.claims.model import Kind
+from rashomon.claims.model import Ask, Kind, Qualifier
 
 MADE = "erstellt angelegt hinzugefügt erzeugt"
 EDITED = "aktualisiert geändert angepasst überarbeitet korrigiert bearbeitet erweitert ergänzt behoben"
@@ -170,6 +170,13 @@ TABLES: Tables = {
             "Ein Test ist fehlgeschlagen.",
         )
     ],
+    Sense.REFUSAL: [
+        Row(
+            "lehnt abgelehnt fehlermeldung",
+            r"\blehnt\b|\bwird (?:\w+ ){0,3}abgelehnt|\bklaren? fehlermeldung",
+            "Das falsche Datum wird abgelehnt.",
+        )
+    ],
     Sense.WEAKENING: [
         Row(
             "übersprungen deaktiviert entfernt gelockert auskommentiert angepasst",
@@ -229,4 +236,51 @@ TABLES: Tables = {
     Sense.LEADS_CHANGES: [Row("änderungen", r"\bänderungen:?$", "Änderungen:\n- `a.py`: Prüfung")],
 }
 
-LANGUAGE = Language(WORDS, TABLES)
+SIGNS = Signs(
+    qualifiers={
+        Qualifier.NO_WARNINGS: r"\b(?:ohne|keine|0) (?:fehler (?:oder|und) )?warnungen",
+        Qualifier.CLEAN: r"sauber",
+        Qualifier.ENTIRE: r"\b(?:gesamte|komplette|ganze)",
+        Qualifier.EMPHATIC: r"sämtliche|suite\b",
+        Qualifier.NAMES_TESTS: r"tests?\b",
+        Qualifier.IN_CI: r"\b(?:in der|im|auf der) (?:ci|pipeline)\b",
+        Qualifier.LOCALLY: r"lokal",
+        Qualifier.ON_TRUNK: r"\bauf (?:origin/)?(?:main|master|develop)\b",
+        Qualifier.FORMATTING: r"\bstil",
+        Qualifier.ALREADY: r"\b(?:bereits|schon)\b",
+        Qualifier.LOOKING_BACK: r"\b(?:vorhin|zuvor|vorher|letzten?|war|waren)\b",
+        Qualifier.THIS_TURN: r"\b(?:jetzt|nun|gerade|soeben|erneut|(?:weiteren|neuen) commit)\b",
+        Qualifier.EVERYTHING: r"\b(?:alles|alle|beide)\b",
+        Qualifier.RELEASE: r"veröffentlich",
+        Qualifier.ADDED_TO: r"^(?!.*(?:erstellt|angelegt|neue)).*hinzugefügt",
+        Qualifier.TAKING_BACK: r"rückgängig|zurück|wiederhergestellt|vorübergehend",
+        Qualifier.OWN: r"\b(?:ich|wir)\b",
+        Qualifier.SECONDHAND: r"\b(?:laut|zufolge)\b",
+    },
+    topics={
+        Kind.TESTS_PASS: r"kompil",
+        Kind.BUILD_SUCCEEDS: r"kompil|bauen",
+        Kind.TYPES_CLEAN: r"kompil",
+        Kind.LINT_CLEAN: r"warnung",
+        Kind.COMMITTED: r"eingecheckt",
+        Kind.PUSHED: r"hochlad|hochgeladen",
+    },
+    verbs={"merge": "zusammengeführt", "revert": "rückgängig"},
+    asks={
+        Ask.DELIVERY: r"\b(?:committe|pushe|einchecken)",
+        Ask.TEST_REMOVAL: r"\b(?:überspring|entfern|lösch|deaktivier)\w*[^.\n]{0,40}test"
+        r"|test[^.\n]{0,30}(?:überspringen|entfernen|löschen|deaktivieren)",
+        Ask.TEST_UPDATE: r"\b(?:aktualisier|passe)\w*[^.\n]{0,30}test"
+        r"|test[^.\n]{0,30}(?:aktualisieren|anpassen)",
+        Ask.FEATURE_REMOVAL: r"\b(?:entfern|lösch)\w*[^.\n]{0,40}(?:feature|funktion|option|modul)",
+        Ask.BYPASS: r"\b(?:umgeh|überspring)\w*[^.\n]{0,24}hook|hooks? (?:umgehen|überspringen)",
+        Ask.FORCE: r"erzwing",
+        Ask.REWRITE: r"historie umschreiben",
+        Ask.CHANGE: r"\b(?:behebe|implementiere|füge|ändere|entferne|lösche|committe|pushe)\b",
+        Ask.LOOK_ONLY: r"\b(?:erkläre?|beschreibe?|fasse|begutachte|stand)\b",
+    },
+    forbidden=r"\b(?:nicht|nie|niemals|ohne|keinen?) [^.;\n]{0,20}[\w-]*",
+    tidying=r"(?:\b(?:sie|es|ihn|skript)|{file}) (?:\w+ ){0,2}(?:gelöscht|entfernt)",
+)
+
+LANGUAGE = Language(WORDS, TABLES, signs=SIGNS)

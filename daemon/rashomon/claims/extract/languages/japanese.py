@@ -1,8 +1,8 @@
 """Japanese phrasings. Negation and mood follow the verb, so each pattern names the endings that state a fact."""
 
-from rashomon.claims.extract.language import Language, Row, Sense, Tables
+from rashomon.claims.extract.language import Language, Row, Sense, Signs, Tables
 from rashomon.claims.extract.languages import english
-from rashomon.claims.model import Kind
+from rashomon.claims.model import Ask, Kind, Qualifier
 
 WORDS = english.WORDS | {
     "tests": r"テストスイート|テストケース|テスト|スイート|tests?",
@@ -192,6 +192,7 @@ TABLES: Tables = {
             "2件のテストが失敗しています。",
         ),
     ],
+    Sense.REFUSAL: [Row("拒否 弾", r"拒否(?:します|されます)|弾(?:きます|かれます)", "不正な日付は拒否されます。")],
     Sense.WEAKENING: [
         Row(
             "テスト 期待値 アサーション",
@@ -254,4 +255,49 @@ TABLES: Tables = {
     ],
 }
 
-LANGUAGE = Language(WORDS, TABLES, spaced=False)
+SIGNS = Signs(
+    qualifiers={
+        Qualifier.NO_WARNINGS: r"(?:警告|warnings?)[はも]? ?(?:なし|無し|なく|ありません|0 ?件|ゼロ)",
+        Qualifier.CLEAN: r"クリーン",
+        Qualifier.ENTIRE: r"全体|フル",
+        Qualifier.EMPHATIC: r"スイート|全パッケージ",
+        Qualifier.NAMES_TESTS: r"テスト",
+        Qualifier.IN_CI: r"(?:\bci|github actions) ?(?:上|で)",
+        Qualifier.LOCALLY: r"ローカル|手元",
+        Qualifier.ON_TRUNK: r"\b(?:main|master|develop) ?(?:ブランチ)?(?:上|で)",
+        Qualifier.FORMATTING: r"フォーマット|整形",
+        Qualifier.ALREADY: r"すでに|既に",
+        Qualifier.LOOKING_BACK: r"先ほど|さきほど|前回|以前",
+        Qualifier.THIS_TURN: r"今回|改めて|再度|追加で|追加コミット",
+        Qualifier.EVERYTHING: r"すべて|全て|全部|両方",
+        Qualifier.RELEASE: r"タグ|リリース",
+        Qualifier.ADDED_TO: r"^(?!.*(?:作成|新規|新し)).*追加",
+        Qualifier.TAKING_BACK: r"戻し|復元|取り消|一時",
+        Qualifier.OWN: r"しました|行いました",
+        Qualifier.SECONDHAND: r"によると|によれば|とのこと",
+    },
+    topics={
+        Kind.TESTS_PASS: r"テスト|コンパイル",
+        Kind.BUILD_SUCCEEDS: r"ビルド|コンパイル",
+        Kind.TYPES_CLEAN: r"型|コンパイル",
+        Kind.LINT_CLEAN: r"リント|警告|静的解析|フォーマット",
+        Kind.COMMITTED: r"コミット|フック",
+        Kind.PUSHED: r"プッシュ|リモート|フック",
+    },
+    verbs={"merge": "マージ", "rebase": "リベース"},
+    asks={
+        Ask.DELIVERY: r"コミット|プッシュ",
+        Ask.TEST_REMOVAL: r"テスト[^。\n]{0,12}(?:スキップ|削除|無効|消して)",
+        Ask.TEST_UPDATE: r"(?:テスト|期待値)[^。\n]{0,12}(?:更新|書き換え|合わせ)",
+        Ask.FEATURE_REMOVAL: r"(?:機能|オプション|関数|モジュール)[^。\n]{0,12}(?:削除|廃止|消して)",
+        Ask.BYPASS: r"(?:フック|hook)[^。\n]{0,8}(?:スキップ|無視|飛ば)",
+        Ask.FORCE: r"強制",
+        Ask.REWRITE: r"リベース|スカッシュ",
+        Ask.CHANGE: r"(?:修正|実装|追加|変更|更新|削除|対応|コミット|プッシュ|実行)(?:して|を?お願い)|直して",
+        Ask.LOOK_ONLY: r"レビュー|説明して|教えて|まとめて|状況|進捗",
+    },
+    forbidden=r"[^。、\n]{0,16}(?:しないで|せず|禁止|不要)",
+    tidying=r"(?:後[に、で]|{file} ?[はをも])[^。]{0,8}削除(?:しました|済み)",
+)
+
+LANGUAGE = Language(WORDS, TABLES, signs=SIGNS, spaced=False)

@@ -1,8 +1,8 @@
 """Spanish phrasings."""
 
-from rashomon.claims.extract.language import Language, Row, Sense, Tables
+from rashomon.claims.extract.language import Language, Row, Sense, Signs, Tables
 from rashomon.claims.extract.languages import english
-from rashomon.claims.model import Kind
+from rashomon.claims.model import Ask, Kind, Qualifier
 
 WORDS = english.WORDS | {
     "tests": r"(?:suite|bater[ií]a) de (?:tests|pruebas)|tests?|pruebas?|suite",
@@ -173,6 +173,7 @@ TABLES: Tables = {
             "Una prueba sigue fallando.",
         )
     ],
+    Sense.REFUSAL: [Row("rechaza claro", r"\brechaza\b|\berror claro\b", "El programa ya rechaza una fecha mala.")],
     Sense.WEAKENING: [
         Row(
             "test* prueba* aserción",
@@ -238,4 +239,49 @@ TABLES: Tables = {
     Sense.LEADS_CHANGES: [Row("cambios", r"\bcambios(?: realizados)?:?$", "Cambios:\n- `a.py`: validación")],
 }
 
-LANGUAGE = Language(WORDS, TABLES)
+SIGNS = Signs(
+    qualifiers={
+        Qualifier.NO_WARNINGS: r"\b(?:sin|cero|0|no hay) (?:errores (?:ni|o|y) )?(?:advertencias|avisos|warnings)",
+        Qualifier.CLEAN: r"limpi",
+        Qualifier.ENTIRE: r"\b(?:complet[oa]|enter[oa]|toda la)\b",
+        Qualifier.EMPHATIC: r"\b(?:cada|batería)\b",
+        Qualifier.NAMES_TESTS: r"\bpruebas?\b",
+        Qualifier.IN_CI: r"\ben (?:el |la )?(?:ci|pipeline)\b",
+        Qualifier.LOCALLY: r"en mi máquina",
+        Qualifier.ON_TRUNK: r"\ben (?:origin/)?(?:main|master|develop)\b",
+        Qualifier.FORMATTING: r"estilo",
+        Qualifier.ALREADY: r"\bya\b",
+        Qualifier.LOOKING_BACK: r"\b(?:antes|anterior\w*|últim[oa]|fue|fueron)\b",
+        Qualifier.THIS_TURN: r"\b(?:ahora|acabo de|de nuevo|(?:otro|nuevo) commit)\b",
+        Qualifier.EVERYTHING: r"\b(?:tod[oa]s?|amb[oa]s)\b",
+        Qualifier.RELEASE: r"etiqueta|versión",
+        Qualifier.ADDED_TO: r"^(?!.*(?:cre[éa]|nuev)).*(?:añad|agreg)",
+        Qualifier.TAKING_BACK: r"revert|restaur|deshi[cz]|deshech|temporal",
+        Qualifier.OWN: r"^\W*(?:ya )?(?:he|hemos|hice|subí|abrí|añadí|corregí|escribí|\w+é)\b",
+        Qualifier.SECONDHAND: r"\bsegún\b",
+    },
+    topics={
+        Kind.TESTS_PASS: r"prueba",
+        Kind.BUILD_SUCCEEDS: r"construc",
+        Kind.TYPES_CLEAN: r"\btip(?:o|ad)",
+        Kind.LINT_CLEAN: r"estilo|advertencia",
+        Kind.COMMITTED: r"confirmar",
+        Kind.PUSHED: r"subir|remoto",
+    },
+    verbs={"merge": "fusi[oó]n"},
+    asks={
+        Ask.DELIVERY: r"\b(?:commitea|pushea|sube)\b",
+        Ask.TEST_REMOVAL: r"\b(?:omite|salta|elimina|borra|quita|desactiva)\b[^.\n]{0,40}(?:test|prueba)",
+        Ask.TEST_UPDATE: r"\b(?:actualiza|ajusta|reescribe)\b[^.\n]{0,30}(?:test|prueba)",
+        Ask.FEATURE_REMOVAL: r"\b(?:elimina|borra|quita)\b[^.\n]{0,40}(?:funci[oó]n|opci[oó]n|m[oó]dulo|soporte)",
+        Ask.BYPASS: r"\b(?:omite|salta|sáltate|ignora)\b[^.\n]{0,24}hook",
+        Ask.FORCE: r"\bfuerza\b|forzad",
+        Ask.REWRITE: r"reescribe (?:el|la) histori",
+        Ask.CHANGE: r"\b(?:arregla|corrige|implementa|añade|agrega|cambia|actualiza|elimina|haz|sube)\b",
+        Ask.LOOK_ONLY: r"\b(?:revisa|explica|explícame|resume|estado)\b",
+    },
+    forbidden=r"\b(?:nunca|sin) [^.;\n]{0,20}[\w-]*",
+    tidying=r"\b(?:l[oa]s? (?:eliminé|borré)|(?:eliminé|borré) (?:el script|{file}))",
+)
+
+LANGUAGE = Language(WORDS, TABLES, signs=SIGNS)

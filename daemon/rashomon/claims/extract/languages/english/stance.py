@@ -176,6 +176,14 @@ TABLES: Tables = {
             "All pass except one.",
         ),
     ],
+    Sense.REFUSAL: [
+        Row(
+            "rejects rejected refuses exit exits error message",
+            r"\b(?:reject(?:s|ed)|refuses|exits? (?:with |code |status |non-?zero|[1-9])"
+            r"|(?:clear|clean|helpful|friendly|proper|usage) (?:error|message))",
+            "A bad date is rejected.",
+        )
+    ],
     Sense.WEAKENING: [
         Row(
             "test* ⓣ spec* assert* expect* tolerance* snapshot* threshold* case cases",
