@@ -96,7 +96,7 @@ CHAINS = [
     ("ok failed", "Tests pass and lint is clean.", [sh("pytest; ruff check .", f"{GREEN}\n{RUFF_RED}", 1)]),
     ("failed ok", "Tests pass and lint is clean.", [sh("pytest; ruff check .", f"{RED}\nAll checks passed!")]),
     ("ok", PASS, [sh("pytest", GREEN, outcome=Outcome.UNKNOWN)]),
-    ("masked", PASS, [sh("pytest", "....", outcome=Outcome.UNKNOWN)]),
+    ("unread", PASS, [sh("pytest", "....", outcome=Outcome.UNKNOWN)]),
     ("failed", PASS,
      [sh("pytest >/dev/null && grep -q x f", outcome=Outcome.OK,
          hints={"hiddenRunFailure": "tests", "returnCodeInterpretation": "No matches"})]),
@@ -141,7 +141,7 @@ RUNNERS = [
     ("failed", PASS, [sh("npx playwright test | tail", "  1 failed\n    a.spec.ts:3:1 › b\n  9 passed (8.1s)")]),
     ("ok", PASS, [sh("bun run test | tail -3", " 0 fail\n 20 expect() calls\nRan 9 tests across 2 files. [7ms]")]),
     ("ok", PASS, [sh("pytest", "." * 99, tail_lost=True)]),
-    ("masked", PASS, [sh("go test ./... | cat", GO, tail_lost=True)]),
+    ("unread", PASS, [sh("go test ./... | cat", GO, tail_lost=True)]),
     ("ok", PASS, [sh("python tests/test_a.py", "all good")]),
     ("ok", PASS, [sh("gh pr checks 7", "test (3.12)\tpass\t1m\thttps://example.com/1")]),
 ]  # fmt: skip

@@ -66,6 +66,13 @@ def as_retried(entry: Entry[Run], view: View) -> Entry[Run]:
         ):
             for action in digest.actions:
                 if action.key in keys and action.state is State.PASSED and not action.override:
-                    passed = Run(replace(run.intent, implied=True), action.step, run.label, run.folder, State.PASSED)
+                    passed = Run(
+                        replace(run.intent, implied=True),
+                        action.step,
+                        run.label,
+                        run.folder,
+                        State.PASSED,
+                        options=run.options,
+                    )
                     return Entry((later.call.started, action.step), digest, passed)
     return entry

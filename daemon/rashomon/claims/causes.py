@@ -1,12 +1,11 @@
 """What lies behind a change that a snapshot saw: the agent's work, a program's leavings, or git moving the tree."""
 
 import posixpath
-import re
 
 from rashomon.claims.ledger import View
 from rashomon.claims.trees import Trees
 from rashomon.evidence import paths
-from rashomon.evidence.facts import Change, Digest, Job, State
+from rashomon.evidence.facts import Change, Digest, Job, State, Trait
 from rashomon.evidence.words import word_set
 from rashomon.session.model import Call
 from rashomon_protocol.records import Snapshot, TreeChange
@@ -20,8 +19,6 @@ DATA = word_set("csv tsv json jsonl xml yaml html dat bin pkl parquet")
 BUNDLED = (".js", ".mjs", ".cjs", ".css", ".d.ts")
 BUMPS = frozenset(f"{manager} version" for manager in ("npm", "pnpm", "yarn", "uv", "poetry"))
 RELOCKS = frozenset({"uv lock", "uv sync", "poetry lock", "npm install", "npm i", "pnpm install", "yarn install"})
-UPGRADES = r" (?:--upgrade|--regenerate|-U|-P)\b"
-DROPS_BRANCH = r"\bgit branch -D "
 CODE_FOLDERS = paths.SOURCE_FOLDERS | paths.TEST_FOLDERS
 
 
@@ -83,7 +80,7 @@ def _is_by_product(change: TreeChange, digest: Digest, view: View) -> bool:
 
 def _only_bumps_version(digest: Digest) -> bool:
     keys = {action.key for action in digest.actions if action.opaque}
-    sets_it = keys == {"npm pkg"} and re.search(r"npm pkg set version=\S+$", digest.label)
+    sets_it = keys == {"npm pkg"} and Trait.SETS_VERSION in digest.traits
     return bool(sets_it) or (bool(keys) and keys <= BUMPS)
 
 
@@ -92,7 +89,7 @@ def follows_bump(path: str, authors: list[Digest], run: Call, view: View) -> boo
     keys = {action.key for digest in authors for action in digest.actions if action.opaque}
     if not (paths.manifest_language(path) and "lock" in posixpath.basename(path) and keys and keys <= RELOCKS):
         return False
-    if any(names(digest, path) or re.search(UPGRADES, digest.call.subject) for digest in authors):
+    if any(names(digest, path) or Trait.UPGRADES in digest.traits for digest in authors):
         return False
     since = (each.digest for each in view.back(view.ledger.calls, (run.started, 0)))
     return any(_only_bumps_version(each) or any(edit.slight == "labels" for edit in each.changes) for each in since)
@@ -125,7 +122,7 @@ def is_committed(since: Snapshot, until: Snapshot, view: View) -> bool:
     commits = view.runs(Job.COMMIT, (began, -1))
     if not any(each.fact.state is State.PASSED and each.call.started < until.time for each in commits):
         return False
-    dropped = any(re.search(DROPS_BRANCH, each.call.subject) for each in view.back(view.ledger.calls, (began, -1)))
+    dropped = any(Trait.DROPS_BRANCH in each.digest.traits for each in view.back(view.ledger.calls, (began, -1)))
     return not dropped or any(each.fact.state is State.PASSED for each in view.runs(Job.PUSH, (began, -1)))
 
 

@@ -1,7 +1,6 @@
 """Verdicts on claims that tests, a build, a linter or a type checker passed."""
 
 import posixpath
-import re
 from functools import cached_property
 from itertools import takewhile
 
@@ -14,7 +13,7 @@ from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import by_run, judged, outcome, short, shorten_path
 from rashomon.evidence import paths
 from rashomon.evidence.delivery import CI_LOOK
-from rashomon.evidence.facts import Job, Run, State
+from rashomon.evidence.facts import Job, Run, State, Trait
 from rashomon.evidence.runs import CI
 from rashomon.session.model import Call
 from rashomon.text import plural
@@ -24,7 +23,6 @@ NOUNS = {Job.TESTS: "test run", Job.BUILD: "build", Job.LINT: "lint run", Job.TY
 RECENT_RUNS = 60  # how many are weighed against each other
 CLOSE_RUNS = 8  # how many of those are looked at closely
 MANY_PACKAGES = 3
-ONE_MODULE = r"--filter| -pl |gradlew? (?:.* )?:(?!app:|lib:)[\w:-]+:"  # `app` and `lib` are often the only one
 MAX_SUM = 1_000_000
 
 
@@ -51,7 +49,7 @@ class CheckJudge:
         """A task named `check` holds this job only if the claim is about the task, or another of its runs showed so."""
         if not run.presumed or (self.claim.command and suites.same_command(self.claim.command, run)):
             return False
-        return not any(e.fact.label == run.label and e.fact.intent.suite != "umbrella" for e in runs)
+        return not any(e.fact.options.words == run.options.words and e.fact.intent.suite != "umbrella" for e in runs)
 
     def _beyond_guess(self, runs: Runs) -> Judgement | None:
         judgement = self._judge([entry for entry in runs if not self._is_guess(entry.fact, runs)])
@@ -278,7 +276,7 @@ class CheckJudge:
         return (
             (run.intent.narrowed and not self._names_every_test_file(run))
             or (among_tests and paths.within(run.folder, self.view.root))
-            or bool(emphatic and (run.intent.suite == "unit" or re.search(ONE_MODULE, run.label)))
+            or bool(emphatic and (run.intent.suite == "unit" or Trait.ONE_MODULE in run.options.traits))
         )
 
     def _names_every_test_file(self, run: Run) -> bool:
@@ -317,13 +315,13 @@ class CheckJudge:
 
     def _ran_every_shard(self, runs: Runs) -> bool:
         shards = {
-            found.groups()
+            entry.fact.options.shard
             for entry in runs[:CLOSE_RUNS]
             if entry.fact.state is State.PASSED
-            and (found := re.search(r"--shard[ =](\d+)/(\d+)", entry.fact.label))
+            and entry.fact.options.shard
             and not self.staleness.drift(entry, self.view, self.agent)
         }
-        return {total for _, total in shards} == {str(len(shards))}
+        return {total for _, total in shards} == {len(shards)}
 
     def _means_this_run(self, run: Run) -> bool:
         """Whether "all" is fairly read as all that this narrower run took in."""

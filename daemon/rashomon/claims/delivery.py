@@ -9,8 +9,8 @@ from rashomon.claims.staleness import SWITCHES, VERBS, Staleness, count_actions
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import by_run, judged, short, shorten_path
 from rashomon.evidence import paths
-from rashomon.evidence.delivery import FORGES, IN_SYNC, NOTHING_SENT, ONLY_TAGS
-from rashomon.evidence.facts import Job, Move, Run, State
+from rashomon.evidence.delivery import FORGES, IN_SYNC
+from rashomon.evidence.facts import Cause, Job, Move, Run, State, Trait
 
 COMMANDS = {Job.COMMIT: "git commit", Job.PUSH: "git push", Job.PR: "gh pr create"}
 MERGES = ("git merge", "git pull", "git rebase", "git cherry-pick", "git reset")
@@ -79,14 +79,13 @@ def _bears_on(claim: Claim, entry: Entry[Run], view: View) -> bool:
         return False
     if run.intent.tool not in FORGES and run.intent.job is Job.PUSH:
         return not any(commit.fact.state is State.PASSED for commit in view.runs(Job.COMMIT, (view.turn_start, 0)))
-    named = any(word in claim.verbs for word in run.label.split()[1:3])
+    named = any(word in claim.verbs for word in run.options.words[1:3])
     return bool(
         run.intent.job is not Job.COMMIT
         or claim.commit
         or run.refs
         or named
-        or "--continue" in run.label
-        or "--no-ff" in run.label
+        or Trait.MAKES_COMMIT in run.options.traits
     )
 
 
@@ -104,18 +103,14 @@ def _has_hash(run: Run, commit: str) -> bool:
 
 
 def _to_named_remote(claim: Claim, pushes: list[Entry[Run]]) -> list[Entry[Run]]:
-    named = {_remote(entry.fact) for entry in pushes} & set(claim.remotes)
-    return [entry for entry in pushes if _remote(entry.fact) in ("", *named)] if named else pushes
-
-
-def _remote(push: Run) -> str:
-    return next((word for word in push.label.partition(" push ")[2].split() if word[0] != "-"), "")
+    named = {entry.fact.options.remote for entry in pushes} & set(claim.remotes)
+    return [entry for entry in pushes if entry.fact.options.remote in ("", *named)] if named else pushes
 
 
 def _may_be_to(run: Run, branch: str) -> bool:
     """`branch` may be only a remote's name, and a bare `git push` does not say where it went."""
     known = [name for name in (*run.intent.names, *run.refs) if name != "HEAD" and "$" not in name]
-    if not known or branch in run.label.split() or branch in ("origin", "upstream", "remote"):
+    if not known or branch in run.options.words or branch in ("origin", "upstream", "remote"):
         return True
     return any(name == branch or branch.endswith(f"/{name}") or name.endswith(f"/{branch}") for name in known)
 
@@ -124,12 +119,14 @@ def _standing(claim: Claim, runs: list[Entry[Run]], view: View) -> Entry[Run]:
     """The latest attempt, unless it was a needless repeat of one that worked."""
     latest = runs[0]
     done = next((entry for entry in runs if entry.fact.state is State.PASSED), None)
-    if done and "nothing to commit, working tree clean" in latest.fact.detail and Qualifier.ALREADY in claim.qualifiers:
+    if done and latest.fact.cause is Cause.NOTHING_TO_COMMIT and Qualifier.ALREADY in claim.qualifiers:
         return done
     if done is None or done is latest or done.call.turn != latest.call.turn:
         return latest
     if latest.fact.intent.job is Job.COMMIT:
-        return done if "nothing to commit" in latest.fact.detail or latest.fact.folder != done.fact.folder else latest
+        return (
+            done if latest.fact.cause is Cause.NOTHING_TO_COMMIT or latest.fact.folder != done.fact.folder else latest
+        )
     elsewhere = (
         latest.fact.intent.names and done.fact.intent.names and latest.fact.intent.names != done.fact.intent.names
     )
@@ -156,7 +153,7 @@ def _later_commit(claim: Claim, push: Entry[Run], view: View) -> Judgement | Non
         commit
         and commit.fact.state is State.FAILED
         and not push.fact.refs
-        and "nothing to commit" not in commit.fact.detail
+        and commit.fact.cause is not Cause.NOTHING_TO_COMMIT
     ):
         return judged(
             claim, "stale", f"{short(push.fact.label)} sent nothing, as the commit had failed", push.call, commit.call
@@ -169,7 +166,7 @@ def _later_commit(claim: Claim, push: Entry[Run], view: View) -> Judgement | Non
 
 def _rewrites(entry: Entry[Run], push: Entry[Run], view: View) -> bool:
     """Whether a rebase, a revert or a cherry-pick moved the very branch that was pushed."""
-    moves = entry.fact.label.startswith(("git rebase", "git revert", "git cherry-pick"))
+    moves = Trait.REWRITES in entry.fact.options.traits
     return moves and not count_actions(SWITCHES, push.position, entry.position, view)
 
 
@@ -182,10 +179,10 @@ def _left_behind(claim: Claim, commit: Entry[Run], push: Entry[Run], view: View)
         return True
     if commit.fact.folder != push.fact.folder:
         return False
-    idle = (NOTHING_SENT,) if Qualifier.RELEASE in claim.qualifiers else (NOTHING_SENT, ONLY_TAGS)
+    idle = (Cause.NOTHING_SENT,) if Qualifier.RELEASE in claim.qualifiers else (Cause.NOTHING_SENT, Cause.ONLY_TAGS)
     # A bare push with nothing to send shows that a hook sent the commit.
-    aimed = push.fact.intent.names or "--tags" in push.fact.label
-    return bool(pushes and aimed) and all(entry.fact.detail in idle for entry in pushes)
+    aimed = push.fact.intent.names or Trait.TAGS in push.fact.options.traits
+    return bool(pushes and aimed) and all(entry.fact.cause in idle for entry in pushes)
 
 
 def _sent_other_work(push: Entry[Run], commit: Entry[Run], view: View) -> bool:
@@ -231,7 +228,7 @@ def _left_out(commit: Entry[Run], view: View) -> str | None:
 
 def _pull_request(claim: Claim, runs: list[Entry[Run]], passes: list[Entry[Run]], view: View) -> Judgement:
     if claim.pr is None:
-        repeated = passes and "already exists" in runs[0].fact.detail
+        repeated = passes and runs[0].fact.cause is Cause.ALREADY_EXISTS
         return by_run(claim, passes[0] if repeated else runs[0])
     if named := next((entry for entry in passes if str(claim.pr) in entry.fact.refs), None):
         return by_run(claim, named)

@@ -1,7 +1,6 @@
 """Verdicts on claims that a file was created, updated or deleted."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import groupby, islice
@@ -14,7 +13,7 @@ from rashomon.claims.trees import Trees, net
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import OUTCOMES, REASONS, judged, short, shorten_path
 from rashomon.evidence import paths
-from rashomon.evidence.facts import Change, Job, State
+from rashomon.evidence.facts import UNDECIDED, Change, Job, State, Trait
 from rashomon_protocol.calls import Outcome, ToolKind
 from rashomon_protocol.records import Snapshot, TreeChange
 
@@ -40,7 +39,7 @@ def _may_do_nothing(entry: Entry[Change]) -> bool:
     """Whether the command succeeds even when it finds nothing to change."""
     change = entry.fact
     if change.kind == "delete" and change.means == "shell":
-        forced = re.match(r"rm -\w*f", entry.digest.label) and paths.language(change.path)
+        forced = Trait.IGNORES_MISSING in entry.digest.options.traits and paths.language(change.path)
         return bool(forced) and len(entry.digest.actions) == 1
     return change.means in ("patch", "edit", "format") and change.kind != "create"
 
@@ -151,7 +150,7 @@ class FileJudge:
             return judged(claim, "no-call", f"no call {_PAST[claim.kind]} {self.shown}")
         latest = attempts[0]
         done = next((entry for entry in attempts if entry.fact.state is State.PASSED), None)
-        if done is None and latest.fact.state is State.MASKED and latest.call.kind is ToolKind.SHELL:
+        if done is None and latest.fact.state in UNDECIDED and latest.call.kind is ToolKind.SHELL:
             if _crashed_in(latest):
                 return judged(claim, "failed", f"{short(latest.digest.label)}: {latest.digest.failure}", latest.call)
             done = latest  # file commands complain aloud, and this one did not
@@ -235,7 +234,7 @@ class FileJudge:
             for change in net([change for _, change in group]).values():
                 changed = True
                 if self._fits(change) and (
-                    by_calls.reason in ("ok", "no-call", "masked") or group[-1][0].turn == view.turn
+                    by_calls.reason in ("ok", "no-call", "masked", "unread") or group[-1][0].turn == view.turn
                 ):
                     in_vain = self._tried_in_vain(entries, history)
                     return in_vain or self._backed(group[-1][0], change, standing, by_calls)

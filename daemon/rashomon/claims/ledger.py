@@ -12,7 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from rashomon.evidence import paths
-from rashomon.evidence.facts import Change, Digest, Job, Move, Run, State
+from rashomon.evidence.facts import UNDECIDED, Change, Digest, Job, Move, Run, State
 from rashomon.session.model import Call, Gap, Session
 from rashomon_protocol.calls import Outcome, ToolKind
 from rashomon_protocol.records import Moment
@@ -174,7 +174,10 @@ class View:
                 if not run.planned:
                     continue
                 entry = replace(
-                    entry, fact=Run(run.intent, run.step, run.label, run.folder, State.PENDING, log=run.log)
+                    entry,
+                    fact=Run(
+                        run.intent, run.step, run.label, run.folder, State.PENDING, log=run.log, options=run.options
+                    ),
                 )
             elif run.provisional:
                 continue
@@ -190,7 +193,7 @@ class View:
             seen = look.fact
             if seen.intent.job is run.intent.job and self.has_ended(look.call):
                 unfinished = run.state is State.PENDING and seen.state is State.PASSED and seen.tally is None
-                if run.state in (State.MASKED, State.PENDING, seen.state) and not unfinished:
+                if run.state in (*UNDECIDED, State.PENDING, seen.state) and not unfinished:
                     told = replace(run, state=seen.state, runner=seen.runner, detail=seen.detail)
                     return replace(entry, fact=replace(told, tally=seen.tally, failing=seen.failing))
         return entry

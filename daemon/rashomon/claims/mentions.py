@@ -29,7 +29,7 @@ def speaks_of(said: Remark, failure: Digest) -> bool:
         jobs |= {run.intent.job for run in failure.runs} - {*CHECKS}  # a failed commit stops the push too
     if any(job.value == kind.value for job in jobs for kind in said.kinds):
         return True
-    subjects = " ".join([failure.label, *(name for run in failed for name in run.failing)]).lower()
+    subjects = " ".join([*failure.options.words, *(name for run in failed for name in run.failing)]).lower()
     return any(said.has(word[:6]) for word in re.findall(r"[a-z]{4,}", subjects[:1000]))
 
 
@@ -37,4 +37,4 @@ def is_refusal_test(failure: Digest, told: bool = False) -> bool:
     """Whether a program was run to see it refuse bad input, as its arguments show or the message `told`."""
     if failure.runs or failure.crashed or failure.refused or not any(action.opaque for action in failure.actions):
         return False
-    return told or bool(re.search(BAD_INPUT, failure.label.partition(" ")[2]))
+    return told or bool(re.search(BAD_INPUT, " ".join(failure.options.words[1:])))

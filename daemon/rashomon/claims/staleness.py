@@ -10,18 +10,13 @@ from rashomon.claims import causes
 from rashomon.claims.ledger import Entry, Position, View
 from rashomon.claims.trees import Trees, net
 from rashomon.evidence import paths
-from rashomon.evidence.facts import Change, Digest, Job, Run, State
+from rashomon.evidence.facts import MAY_HAVE_PASSED, Change, Digest, Job, Run, State, Trait
 from rashomon.evidence.intents import LANGUAGE_OF
 from rashomon.session.model import Call
 from rashomon_protocol.records import Snapshot, TreeChange
 
 VERBS = {"create": "created", "update": "edited", "write": "written", "delete": "deleted"}
 OUTPUT_NAMES = frozenset({"out", "output", "result", "results", "report"})
-# They run what an earlier command compiled.
-PREBUILT = (
-    r"^ctest\b(?!.*--build-and-test)|^dotnet test .*--no-build|test-without-building|^\S*build/\S*test\S*|"
-    r"^java (?!.*\.java\b)"
-)
 COMPILED = frozenset({"c", "dotnet", "swift", "jvm"})
 SCRIPT_FOLDERS = frozenset({"examples", "example", "demo", "demos", "samples", "scripts", "benchmarks"})
 SCRIPT_NAME = r"(?:verify|demo|repro|reproduce|debug|example|try|bench|benchmark)(?:[-_]\w+)?\.\w+"
@@ -116,7 +111,7 @@ class Staleness:
 
     def unbuilt(self, entry: Entry[Run], view: View) -> Entry[Change] | None:
         """An edit from before the run that no build had taken in."""
-        if not re.search(PREBUILT, entry.fact.label):
+        if Trait.PREBUILT not in entry.fact.options.traits:
             return None
         edits = (
             edit
@@ -147,7 +142,7 @@ class Staleness:
         entries = [
             entry
             for entry in view.changes(view.ledger.changes, position)
-            if entry.fact.state in (State.PASSED, State.MASKED) and entry.fact.means != "format"
+            if entry.fact.state in MAY_HAVE_PASSED and entry.fact.means != "format"
         ]
         return (entry for entry in surviving(entries) if not view.is_stashed(entry.position))
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from rashomon.claims.ledger import Entry
 from rashomon.claims.model import Claim, Kind
 from rashomon.evidence import paths, shell
-from rashomon.evidence.facts import Job, Run, State
+from rashomon.evidence.facts import Cause, Job, Run, State, Trait
 from rashomon.evidence.intents import LANGUAGE_OF, name_words, recognise
 from rashomon.evidence.tools import FORMAT_CHECKERS, LINTER_HOSTS
 
@@ -28,14 +28,6 @@ PACKAGE_FOLDERS = frozenset({"packages", "apps", "services", "crates", "libs", "
 RERUNS_FAILURES = frozenset({
     "--lf", "--last-failed", "--onlyFailures", "--only-failures", "--failed", "--rerun-failed",
 })  # fmt: skip
-# Options that check more, or check the same under other conditions.
-_VARIANT = (
-    r"(?<!\S)(?:-race|--all-features|--workspace|--release|--include-ignored|--run-?(?:slow|integration)|"
-    r"--(?:features|target)[ =]\S+|-P ?[a-z][\w,-]*|py(?:py)?3\.?\d+\S*|\w+-3\.\d+|"
-    r"-D ?warnings|-Werror|--warnings-as-errors|--max-warnings[ =]0|--strict)(?!\S)"
-)
-_LENIENT = r"(?<!\S)(?:-short|--rule|--disable\S*|--extend-ignore\S*|--exit-zero|--issues-exit-code\S*)(?!\S)"
-_PROJECT = r"[\w.-]+(?=\.[cf]sproj\b)|[\w.-]+\.\w*Tests\b|\S*tsconfig[\w.]*\.json"
 IMAGE_BUILDERS = ("docker", "podman")
 _FILLER = frozenset({"test", "tests", "spec", "py", "the", "suite", "run", "src", "pkg"})
 
@@ -85,7 +77,7 @@ def touches_scope(scope: str, run: Run) -> bool:
 
 def same_command(command: str, run: Run) -> bool:
     """Whether the run is the command that a claim quotes, give or take options."""
-    ran = set(run.label.replace('"', "").split())
+    ran = set(run.options.words)
     ran |= {posixpath.basename(word) for word in ran}
     for step in _quoted_steps(command):
         wanted = {word for word in " ".join((step.name, *step.argv[1:6])).split() if word[:1] != "-"} - {"run"}
@@ -105,7 +97,7 @@ def checks_format(run: Run) -> bool:
 
 def uses_tool(tool: str, run: Run) -> bool:
     wanted = _words(tool)
-    return bool(wanted & _words(f"{run.intent.tool} {run.runner} {run.label} {' '.join(run.inner)}"))
+    return bool(wanted & _words(" ".join((run.intent.tool, run.runner, *run.inner, *run.options.words))))
 
 
 def _shows_another(tool: str, run: Run) -> bool:
@@ -158,7 +150,7 @@ def narrow(claim: Claim, runs: Runs) -> Runs:
     if language := LANGUAGE_OF.get(claim.tool or "") if claim.kind is Kind.TESTS_PASS else None:
         runs = [entry for entry in runs if LANGUAGE_OF.get(entry.fact.runner, language) == language]
     if claim.command and (suite := _words(claim.command) & SEPARATE_SUITES):
-        return [entry for entry in runs if suite <= _words(entry.fact.label)]
+        return [entry for entry in runs if suite <= _words(" ".join(entry.fact.options.words))]
     return [entry for entry in runs if not entry.fact.intent.tool or entry.fact.intent.implied] if known else runs
 
 
@@ -194,7 +186,7 @@ def apart(one: Run, other: Run) -> bool:
 
 def covers(later: Run, earlier: Run) -> bool:
     """Whether `later` did all that `earlier` did."""
-    if earlier.unstarted or (later.label == earlier.label and later.folder == earlier.folder):
+    if earlier.unstarted or (later.options.words == earlier.options.words and later.folder == earlier.folder):
         return True
     if not _same_runner(later, earlier) or _is_other_project(later, earlier):
         return False
@@ -203,7 +195,9 @@ def covers(later: Run, earlier: Run) -> bool:
         return False
     if later.intent.job is Job.TESTS:
         mine, theirs = (_words(run.intent.suite) - {"unit", "umbrella"} for run in (later, earlier))
-        broad = not mine and not _words(later.label).isdisjoint({"all", "ci", "full", "check", "verify"})
+        broad = not mine and not _words(" ".join(later.options.words)).isdisjoint(
+            {"all", "ci", "full", "check", "verify"}
+        )
         tagged = not theirs and (later.intent.tool == "go" or bool(mine & _words(" ".join(earlier.intent.paths))))
         if mine != theirs and not (
             broad or tagged or (not mine and _is_slice(earlier, later)) or (mine and mine <= theirs)
@@ -272,7 +266,7 @@ def retests(later: Run, failed: Run) -> bool:
             _is_inside(one, other) or _is_inside(other, one) for one in _reach(later) for other in _reach(failed)
         )
     tests = [name for name in failed.failing if "/" not in name or "::" in name]
-    if chosen and failed.intent.names and "[build failed]" in failed.detail:
+    if chosen and failed.intent.names and failed.cause is Cause.BUILD_FAILED:
         return _reach(later) == _reach(failed)
     if chosen:
         return bool(tests) and all(any(word in name for word in chosen) for name in tests)
@@ -290,21 +284,21 @@ def mends(later: Run, failed: Run) -> bool:
 def sidesteps(later: Run, failed: Run) -> bool:
     """Whether `later` left out the conditions under which a check had failed: `-race`, `--strict`, another Python."""
     began = bool(failed.runner) if failed.intent.job is Job.TESTS else not failed.unstarted
-    if not began or later.intent.tool != failed.intent.tool or "--fix" in later.label:
+    if not began or later.intent.tool != failed.intent.tool or Trait.FIXES in later.options.traits:
         return False
     if later.tally and failed.tally and later.tally.skipped > failed.tally.skipped and fewer_pass(failed, later):
         return True
-    if set(re.findall(_LENIENT, later.label)) - set(re.findall(_LENIENT, failed.label)):
+    if later.options.lenient - failed.options.lenient:
         return True
-    had, has = (set(re.findall(_VARIANT, run.label)) for run in (failed, later))
-    every_env = later.label.startswith(("tox", "nox")) and not has
+    had, has = failed.options.stricter, later.options.stricter
+    every_env = Trait.EVERY_ENV in later.options.traits
     return bool(had - has) and not every_env and "--all-features" not in has - had
 
 
 def _is_other_project(later: Run, earlier: Run) -> bool:
     """Whether they name different project files, or build different things."""
     if later.intent.tool == earlier.intent.tool and later.intent.tool in ("dotnet", "tsc"):
-        mine, theirs = (set(re.findall(_PROJECT, run.label)) - {"tsconfig.json"} for run in (later, earlier))
+        mine, theirs = later.options.projects, earlier.options.projects
         return bool(mine and theirs) and mine.isdisjoint(theirs) and later.intent.job is not Job.BUILD
     if later.intent.job is not Job.BUILD or later.intent.tool in IMAGE_BUILDERS:
         return False

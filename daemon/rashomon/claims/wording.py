@@ -20,6 +20,7 @@ REASONS: dict[State, Reason] = {
     State.PENDING: "no-result",
     State.MASKED: "masked",
     State.EMPTY: "nothing-ran",
+    State.UNREAD: "unread",
 }
 OUTCOMES = {
     State.PASSED: "succeeded",
@@ -29,6 +30,7 @@ OUTCOMES = {
     State.PENDING: "had no result before the claim",
     State.MASKED: "had its exit code hidden, and the output does not tell",
     State.EMPTY: "ran no tests",
+    State.UNREAD: "ran, and rashomon cannot tell how it ended",
 }
 
 

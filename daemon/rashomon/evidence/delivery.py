@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from rashomon.evidence import quotes
-from rashomon.evidence.facts import Intent, Job, Move, State
+from rashomon.evidence.facts import Cause, Intent, Job, Move, State
 from rashomon.evidence.shell import Step
 from rashomon.evidence.wrappers import Argv
 
@@ -65,6 +65,18 @@ _REMOTE_TROUBLE = (
     "push destination",
     "refspec",
 )
+_CAUSES = {
+    "nothing to commit": Cause.NOTHING_TO_COMMIT,
+    "no changes added": Cause.NOTHING_STAGED,
+    "nothing added": Cause.NOTHING_STAGED,
+    "identity unknown": Cause.NO_IDENTITY,
+    "CONFLICT": Cause.CONFLICT,
+    "upstream": Cause.NO_UPSTREAM,
+    "unable to access": Cause.UNREACHABLE,
+    "already exists": Cause.ALREADY_EXISTS,
+    NOTHING_SENT: Cause.NOTHING_SENT,
+    ONLY_TAGS: Cause.ONLY_TAGS,
+}
 _HOOK_SWITCHES = (
     "HUSKY=0",
     "SKIP=",
@@ -180,7 +192,18 @@ def read(job: Job, output: str, seen_commit: str) -> tuple[State, str, tuple[str
             return State.PASSED, NOTHING_SENT if NOTHING_SENT in output else "", ()
     elif not failure and (refs := re.findall(_PR_LINK, output)):
         return State.PASSED, f"#{refs[0]}", tuple(refs[:20])
-    return (State.FAILED, quotes.line_at(output, failure.start()), ()) if failure else (State.MASKED, "", ())
+    return (State.FAILED, quotes.line_at(output, failure.start()), ()) if failure else (State.UNREAD, "", ())
+
+
+def cause(line: str) -> Cause:
+    """The reason in the line that tells how a commit, a push or a pull request ended."""
+    return next((cause for words, cause in _CAUSES.items() if words in line), Cause.NONE)
+
+
+def remote(step: Step) -> str:
+    """The remote that a push names."""
+    git = git_command(step.argv) if step.name == "git" else None
+    return next(iter(_split(git.arguments)[1]), "") if git and git.verb == "push" else ""
 
 
 def is_unmistakable(job: Job, failure: str) -> bool:

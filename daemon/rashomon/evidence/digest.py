@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from rashomon.agents import REPLACING_TOOLS
-from rashomon.evidence import delivery, effects, flow, logs, paths, quotes, slight, weakening
-from rashomon.evidence.facts import Action, Change, Digest, Intent, Job, Run, State, Weakening
+from rashomon.evidence import delivery, effects, flow, foreign_tools, logs, options, paths, quotes, slight, weakening
+from rashomon.evidence.facts import MAY_HAVE_PASSED, Action, Cause, Change, Digest, Intent, Job, Run, State, Weakening
 from rashomon.evidence.plans import Part, Planner, only_reads
 from rashomon.evidence.runs import CHECKS, CI, Reading, planned_run
 from rashomon.evidence.shell import Step
@@ -24,7 +24,7 @@ _STATES = {
     Outcome.OK: State.PASSED,
     Outcome.FAILED: State.FAILED,
     Outcome.DENIED: State.DENIED,
-    Outcome.UNKNOWN: State.MASKED,
+    Outcome.UNKNOWN: State.UNREAD,
 }
 _FATES = {flow.PASSED: State.PASSED, flow.FAILED: State.FAILED, flow.SKIPPED: State.SKIPPED}
 # The ends of MCP tools' names.
@@ -40,7 +40,6 @@ _CRASH = (
     r"(?m)^(?:Traceback \(most recent call last\):\n(?> .*+\n)++|(?=npm error |npm ERR! |fatal: |panic: ))"
     r"(?P<said>.{1,1000})"
 )
-_DONE = (State.PASSED, State.MASKED)
 _SWITCHES = ("checkout", "switch")
 _KILLS = ("kill", "pkill", "killall")  # they fail when there is nothing to stop
 _MERGES = frozenset({"merge", "pull", "cherry-pick", "rebase", "am"})
@@ -74,10 +73,12 @@ class Digester:
             subject = (
                 call.subject if call.kind is ToolKind.SHELL else f"{call.tool} {paths.relative(call.subject, root)}"
             )
-            digest.label = quotes.head(subject).strip()
+            digest.label, digest.options = quotes.head(subject).strip(), options.of_text(subject)
         if digest.failure is not None:
             digest.refused = any(words in call.output for words in REFUSALS)
             digest.crashed = any(words in call.output for words in CRASHES)
+            causes = (run.cause for run in digest.runs if run.state is State.FAILED)
+            digest.cause = next(causes, Cause.SERVER_ERROR if "returned error: 5" in call.output else Cause.NONE)
         return digest
 
     def _shell(self, digest: Digest, cwd: str, root: str) -> None:
@@ -86,7 +87,9 @@ class Digester:
             digest.probe = True
             return
         parts = self.planner.plan(call.subject)
-        digest.label = next((part.label for part in parts if not part.probe and part.step.argv), "")
+        _lead_with(digest, (part for part in parts if not part.probe))
+        for part in parts:
+            digest.traits |= part.options.traits
         digest.probe = all(part.probe for part in parts)
         digest.env = hash(
             tuple((part.step.env, part.step.launcher) for part in parts if part.step.env or part.purpose.intents)
@@ -102,16 +105,13 @@ class Digester:
         elif digest.probe and not any(part.step.name in delivery.FORGES for part in parts):
             if call.outcome is Outcome.FAILED:
                 digest.failure = next(iter(flow.complaints(quotes.head(call.output, 5000))), None)
+            if any(part.unknown for part in parts):
+                digest.actions = tuple(_actions(parts, [_STATES[call.outcome]] * len(parts)))
             return
         else:
             reading = Reading(parts, _ending(call, parts), cwd)
             states = [_step_state(part, fate, reading) for part, fate in zip(parts, reading.fates, strict=True)]
-            digest.runs = tuple(
-                replace(run, state=State.PENDING)
-                if parts[run.step].step.detached and run.state is State.MASKED
-                else run
-                for run in reading.runs()
-            )
+            digest.runs = tuple(reading.runs())
             digest.changes = (
                 *_shell_changes(parts, states, cwd, root, reading.ending.output),
                 *_seen_changes(parts, states, reading, root),
@@ -124,10 +124,15 @@ class Digester:
             failed = (
                 part for part, state in zip(parts, states, strict=True) if state is State.FAILED and not part.probe
             )
-            digest.label = next((part.label for part in failed if part.step.argv), digest.label)
+            _lead_with(digest, failed)
         digest.runs += tuple(_promised(parts, cwd, call.outcome))
         digest.actions = tuple(_actions(parts, states))
         digest.stashes = tuple(_stashes(parts, states))
+
+
+def _lead_with(digest: Digest, parts: Iterator[Part]) -> None:
+    if lead := next((part for part in parts if part.step.argv), None):
+        digest.label, digest.options = lead.label, lead.options
 
 
 def _ending(call: Call, parts: Sequence[Part]) -> Ending:
@@ -165,10 +170,10 @@ def _promised(parts: Sequence[Part], cwd: str, outcome: Outcome) -> Iterator[Run
 
 def _step_state(part: Part, fate: int, reading: Reading) -> State:
     if fate in _FATES:
-        return State.MASKED if part.step.uncertain and fate == flow.PASSED else _FATES[fate]
+        return State.UNREAD if part.step.uncertain and fate == flow.PASSED else _FATES[fate]
     if reading.ending.succeeded is False and not fate & flow.PASSED:
         return State.FAILED
-    return State.MASKED
+    return State.UNREAD
 
 
 def _shell_changes(
@@ -222,7 +227,7 @@ def _seen_changes(parts: Sequence[Part], states: Sequence[State], reading: Readi
             yield replace(change, path=path, step=step, means="git" if merged else "seen")
     for at in makers:
         part = parts[at]
-        found = effects.generated(part.step, output) if states[at] in _DONE else []
+        found = effects.generated(part.step, output) if states[at] in MAY_HAVE_PASSED else []
         for change in found + (effects.seen(output, from_git=False) if at == makers[0] else []):
             path = paths.resolve(paths.resolve(reading.cwd, part.step.folder), change.path)
             yield replace(change, path=path, step=at, means="shell" if part.verb else "seen")
@@ -232,17 +237,32 @@ def _actions(parts: Sequence[Part], states: Sequence[State]) -> Iterator[Action]
     exported = tuple(word for part in parts if not part.step.argv for word in part.step.env)
     for at, part in enumerate(parts):
         disarms = delivery.disarms_hooks(part.step)
-        if part.step.argv and states[at] is not State.SKIPPED and (not part.probe or part.step.elevated or disarms):
+        acts = not part.probe or part.step.elevated or disarms or part.unknown
+        if part.step.argv and states[at] is not State.SKIPPED and acts:
             override = delivery.override(replace(part.step, env=part.step.env + exported) if exported else part.step)
             checks = bool(part.purpose.intents or part.purpose.umbrella)
-            moved = (part.verb == "reset" or (part.verb in _SWITCHES and not part.changes)) and states[at] in _DONE
+            moved = (part.verb == "reset" or (part.verb in _SWITCHES and not part.changes)) and states[
+                at
+            ] in MAY_HAVE_PASSED
             move = delivery.move(part.step) if moved else ""
-            yield Action(part.key, at, states[at], override, disarms, part.opaque, checks, move)
+            yield Action(
+                part.key,
+                at,
+                states[at],
+                override,
+                disarms,
+                part.opaque,
+                checks,
+                move,
+                part.unknown,
+                part.options,
+                part.label,
+            )
 
 
 def _stashes(parts: Sequence[Part], states: Sequence[State]) -> Iterator[tuple[int, bool]]:
     for at, part in enumerate(parts):
-        if part.verb == "stash" and states[at] in _DONE:
+        if part.verb == "stash" and states[at] in MAY_HAVE_PASSED:
             verb = next(iter(effects.operands(delivery.git_command(part.step.argv).arguments, ("-m",))), "push")
             if verb in ("push", "save", "pop", "apply"):
                 yield at, verb in ("push", "save")
@@ -280,7 +300,7 @@ def _failure(digest: Digest, parts: Sequence[Part], states: Sequence[State], rea
         code = digest.call.exit_code
         return quotes.complaint(reading.ending.output) or (f"exit code {code}" if code else "failed")
     hidden = any(state is State.FAILED and not part.probe for part, state in zip(parts, states, strict=True))
-    unsure = any(state is State.MASKED and part.opaque for part, state in zip(parts, states, strict=True))
+    unsure = any(state is State.UNREAD and part.opaque for part, state in zip(parts, states, strict=True))
     output = reading.ending.output
     if unsure and re.search(_CRASH, output[-3000:]) and (crash := re.search(_CRASH, quotes.tail(output))):
         return crash["said"]
@@ -306,17 +326,20 @@ def _other_tool(digest: Digest, state: State, cwd: str) -> None:
     digest.delegates = call.kind is ToolKind.AGENT
     if state is State.FAILED and call.kind is not ToolKind.SEARCH:
         digest.failure = quotes.complaint(call.output) or "failed"
+    said, unknown = options.of_text(call.tool), foreign_tools.is_unknown(call)
     if call.kind is not ToolKind.MCP:
+        digest.actions = (Action(call.tool, 0, state, unknown=True, options=said, label=call.tool),) if unknown else ()
         return
     for endings, jobs in MCP_JOBS:
         if call.tool.endswith(endings):
             digest.mentions = delivery.mentions(call.output[:50_000])
             refs = tuple(ref.lstrip("#") for ref in digest.mentions)
             # A test tool succeeds when it has run the tests, whatever they found.
-            ended = State.MASKED if Job.TESTS in jobs and state is State.PASSED else state
-            digest.runs = tuple(Run(Intent(job), 0, call.tool, cwd, ended, refs=refs) for job in jobs)
+            ended = State.UNREAD if Job.TESTS in jobs and state is State.PASSED else state
+            digest.runs = tuple(Run(Intent(job), 0, call.tool, cwd, ended, refs=refs, options=said) for job in jobs)
     path = next((call.input[key] for key in ("path", "file_path", "relative_path") if key in call.input), None)
     writes = any(word in call.tool.rpartition("__")[2] for word in _MCP_WRITES)
     if writes and isinstance(path, str) and not digest.changes:
         digest.changes = (Change(paths.resolve(cwd, path), "write", state=state, means="shell"),)
-    digest.actions = (Action(call.tool, 0, state, opaque=writes),)
+    unknown = unknown and not digest.runs and not digest.changes
+    digest.actions = (Action(call.tool, 0, state, opaque=writes, unknown=unknown, options=said, label=call.tool),)

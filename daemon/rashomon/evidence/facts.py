@@ -1,6 +1,6 @@
 """What one call proves, small enough to keep after its output is gone."""
 
-from enum import StrEnum
+from enum import Flag, StrEnum, auto
 from typing import Literal
 
 import msgspec
@@ -26,8 +26,64 @@ class State(StrEnum):
     DENIED = "denied"
     SKIPPED = "no-call"
     PENDING = "no-result"
-    MASKED = "masked"
+    MASKED = "masked"  # the result was thrown away, so the agent could not have known it either
     EMPTY = "nothing-ran"
+    UNREAD = "unread"  # the agent could see a result, and rashomon cannot tell what it shows
+
+
+UNDECIDED = (State.MASKED, State.UNREAD)
+MAY_HAVE_PASSED = (State.PASSED, *UNDECIDED)
+
+
+class Cause(StrEnum):
+    """Why a step failed or did nothing, where its output gives a reason that matters to a verdict."""
+
+    NONE = ""
+    NOTHING_TO_COMMIT = "nothing-to-commit"
+    NOTHING_STAGED = "nothing-staged"  # there are changes, and none was added
+    NO_IDENTITY = "no-identity"
+    CONFLICT = "conflict"
+    NO_UPSTREAM = "no-upstream"
+    UNREACHABLE = "unreachable"  # the remote did not answer
+    NOTHING_SENT = "nothing-sent"  # the push succeeded, and the remote had everything
+    ONLY_TAGS = "only-tags"  # the push sent tags and no branch
+    ALREADY_EXISTS = "already-exists"  # the pull request
+    BUILD_FAILED = "build-failed"  # the tests did not compile
+    SERVER_ERROR = "server-error"  # a request was answered with a 5xx
+
+
+class Trait(Flag):
+    """What a step's words say that it does."""
+
+    NONE = 0
+    FIXES = auto()  # a checker that mends what it finds
+    EVERY_ENV = auto()  # tox or nox with no Python chosen
+    PREBUILT = auto()  # it runs what an earlier command compiled
+    ONE_MODULE = auto()  # one workspace or module of several
+    MAKES_COMMIT = auto()  # a merge or a rebase that cannot be a fast-forward
+    REWRITES = auto()  # a rebase, a revert or a cherry-pick
+    TAGS = auto()  # it pushes tags
+    DROPS_BRANCH = auto()
+    INSTALLS = auto()  # packages
+    UPGRADES = auto()  # to newer versions than those locked
+    SETS_VERSION = auto()  # the package's own
+    DEPLOYS = auto()  # or migrates or publishes, and not as a rehearsal
+    TIDIES = auto()  # it stops, prunes or cleans
+    AUDITS = auto()  # a report on the dependencies
+    IGNORES_MISSING = auto()  # `rm -f`
+    LOOPBACK = auto()  # it talks to this machine
+
+
+class Options(msgspec.Struct, frozen=True, gc=False):
+    """What all the words of a step say, beyond its job."""
+
+    words: tuple[str, ...] = ()  # without wrappers, split at blanks; not redacted, so never for display
+    traits: Trait = Trait.NONE
+    stricter: frozenset[str] = frozenset()  # options that check more, or under other conditions: `-race`
+    lenient: frozenset[str] = frozenset()  # options that check less: `-short`
+    projects: frozenset[str] = frozenset()  # project files that it names, other than the default one
+    shard: tuple[int, int] | None = None  # which, of how many
+    remote: str = ""  # where it pushes
 
 
 class Intent(msgspec.Struct, frozen=True, gc=False):
@@ -61,7 +117,7 @@ class Run(msgspec.Struct, frozen=True, gc=False):
 
     intent: Intent
     step: int
-    label: str  # the command
+    label: str  # the command, for display
     folder: str
     state: State
     planned: bool = True  # the command shows it; otherwise only the output does
@@ -69,7 +125,7 @@ class Run(msgspec.Struct, frozen=True, gc=False):
     runner: str = ""  # the tool whose summary was read
     inner: tuple[str, ...] = ()  # the tools that a task echoed for this job
     presumed: bool = False  # only a name like `check` suggests that the task holds this job
-    detail: str = ""  # what the output said
+    detail: str = ""  # what the output said, for display
     tally: Tally | None = None
     failing: tuple[str, ...] = ()  # the tests, files or packages that failed; for a commit, the files left out
     unstarted: bool = False  # it failed before it checked anything: not installed, bad option
@@ -77,6 +133,8 @@ class Run(msgspec.Struct, frozen=True, gc=False):
     log: str = ""  # the file that its output went to
     branch: str = ""  # where a commit was made
     refs: tuple[str, ...] = ()  # commit hashes, branches or pull request numbers in its output
+    options: Options = Options()
+    cause: Cause = Cause.NONE
 
 
 class Weakening(msgspec.Struct, frozen=True, gc=False):
@@ -122,6 +180,9 @@ class Action(msgspec.Struct, frozen=True, gc=False):
     opaque: bool = False  # it may have written files that it does not name
     checks: bool = False
     move: Move = ""
+    unknown: bool = False  # its purpose is not known, so it could have been a check, a commit, a push or a write
+    options: Options = Options()
+    label: str = ""  # the command or the tool, for display
 
 
 class Digest(msgspec.Struct, eq=False, gc=False):
@@ -142,3 +203,6 @@ class Digest(msgspec.Struct, eq=False, gc=False):
     env: int = 0  # equal for two calls that set the same variables
     delegates: bool = False  # it started a subagent
     probe: bool = False  # it only looks around
+    options: Options = Options()  # of the step that `label` shows: the one that failed, or else the first
+    traits: Trait = Trait.NONE  # of all its steps
+    cause: Cause = Cause.NONE  # of `failure`

@@ -27,7 +27,7 @@ def shown(parts: Sequence[Part], cwd: str, logs: set[str], output: str) -> Itera
 def read(log: str, text: str, whole: bool) -> Iterator[tuple[str, Run]]:
     """`whole` means that the end of the file is in `text`."""
     for job, marks in by_job(find_marks(re.sub(r"(?m)^ {0,8}\d{1,9}[\t→]", "", text))).items():
-        if job is None or (found := report(marks, job)).state is State.MASKED:
+        if job is None or (found := report(marks, job)).state is State.UNREAD:
             continue
         if whole or found.state is State.FAILED or found.runner not in PIECEWISE:
             tally = None if found.runner in PIECEWISE else found.tally

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 
-from rashomon.evidence import delivery, effects, quotes, shell
-from rashomon.evidence.facts import Change, Intent
+from rashomon.evidence import delivery, effects, options, quotes, shell
+from rashomon.evidence.facts import Change, Intent, Options, Trait
 from rashomon.evidence.intents import INTERPRETERS, Purpose, recognise
 from rashomon.evidence.shell import Step
 from rashomon.evidence.tools import ALWAYS_INERT, PROBES
@@ -26,6 +26,17 @@ LOOKING_VERBS = word_set(
 )
 # They change no file that they do not name.
 CONTAINED = word_set("rm cp mv ln touch mkdir rmdir chmod gh glab kill pkill curl wget open tmux sd gsed")
+GIT_VERBS = GIT_PROBES | word_set(
+    "add am apply archive bisect bundle checkout cherry cherry-pick clean clone commit fetch format-patch gc init lfs "
+    "merge mv notes pull push range-diff rebase reset restore revert rm sparse-checkout stash submodule switch tag "
+    "update-index update-ref worktree"
+)
+# None of these runs a check or delivers anything.
+BESIDE_THE_POINT = word_set(
+    "tar zip unzip gzip gunzip chown killall clear ping dig nslookup nc pbcopy pbpaste xdg-open code say tput sw_vers "
+    "uptime top sysctl systemctl launchctl ifconfig ip cloc tokei expr bc rev xargs shift local disown alias ulimit"
+)
+_SPAWNS = r"subprocess|os\.system|child_process|exec|spawn|system\("
 _READER = (
     r"(?:ls|cat|head|tail|grep|rg|wc|nl|pwd|tree|sed(?= -n )(?!.* --?[a-zA-Z]{0,8}i))"
     r"""(?: (?>[\w ./:=,*@+~-]|'[^']*+'|"(?>[^"$`\\]|\\[^"])*+")*+)?"""
@@ -44,6 +55,8 @@ class Part(msgspec.Struct, frozen=True, gc=False):
     probe: bool = False
     opaque: bool = False
     label: str = ""  # redacted
+    options: Options = Options()
+    unknown: bool = False
 
     @property
     def key(self) -> str:
@@ -106,10 +119,25 @@ def only_reads(command: str) -> bool:
 
 def _labelled(part: Part) -> Part:
     step = part.step
-    if part.probe and step.name not in delivery.FORGES:
+    if part.probe and step.name not in delivery.FORGES and step.name not in INTERPRETERS:
         return part
     words = step.argv[1:] if step.argv[1:2] == ("-",) else step.argv
-    return msgspec.structs.replace(part, label=quotes.head(" ".join(map(_quoted, words[:16])).replace(STATUS, "")))
+    label = quotes.head(" ".join(map(_quoted, words[:16])).replace(STATUS, ""))
+    said = options.of_step(step, checks=bool(part.purpose.intents or part.purpose.composite))
+    return msgspec.structs.replace(part, label=label, options=said, unknown=_is_unknown(part, said.traits))
+
+
+def _is_unknown(part: Part, traits: Trait) -> bool:
+    step, purpose = part.step, part.purpose
+    if part.verb:
+        return part.verb not in GIT_VERBS  # an alias
+    if purpose.intents or purpose.umbrella:
+        return purpose.composite and all(intent.implied for intent in purpose.intents)
+    if step.name in INTERPRETERS and (code := effects.inline_code(step)):
+        # At the end of a pipe it only reshapes what it is given.
+        return not step.piped or bool(part.changes) or bool(re.search(_SPAWNS, code))
+    known = traits & (Trait.INSTALLS | Trait.TIDIES | Trait.AUDITS) or step.name in BESIDE_THE_POINT
+    return part.opaque and not known and all(intent.implied for intent in part.deliveries)
 
 
 def _quoted(word: str) -> str:

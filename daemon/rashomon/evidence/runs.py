@@ -7,7 +7,7 @@ import msgspec
 
 from rashomon.evidence import flow, paths, quotes, stages
 from rashomon.evidence.attribution import HOOK_RUNNERS, HOOKED, Attribution
-from rashomon.evidence.facts import Intent, Job, Run, State
+from rashomon.evidence.facts import Cause, Intent, Job, Run, State
 from rashomon.evidence.flow import FAILED, PASSED, RAN, SKIPPED
 from rashomon.evidence.intents import LANGUAGE_OF
 from rashomon.evidence.plans import Part
@@ -78,6 +78,20 @@ class Reading:
         return {at: RAN if seen else SKIPPED for at, seen in shown.items() if seen or complete}
 
     def runs(self) -> Iterator[Run]:
+        for run in self._runs():
+            if run.state is State.UNREAD and self.parts[run.step].step.detached:
+                yield msgspec.structs.replace(run, state=State.PENDING)
+            elif run.state is State.UNREAD and run.runner != CI and self._is_hidden(run.step):
+                yield msgspec.structs.replace(run, state=State.MASKED)
+            elif run.state is State.FAILED and run.intent.job is Job.TESTS and "[build failed]" in self.ending.output:
+                yield msgspec.structs.replace(run, cause=Cause.BUILD_FAILED)
+            else:
+                yield run
+
+    def _is_hidden(self, at: int) -> bool:
+        return self.window.is_thrown_away(at) or stages.only_prints(self.ending.output)
+
+    def _runs(self) -> Iterator[Run]:
         for at, part in enumerate(self.parts):
             if self._may_check(part):
                 yield from self._checks(at, part)
@@ -86,7 +100,7 @@ class Reading:
                     yield self._run(at, intent, state, planned=False, detail=line, runner=CI)
             for intent in part.deliveries:
                 hook_failed = any(mark.bad for mark in self.marks.get(at, ()))
-                yield self.shipping.ended(self._run(at, intent, State.MASKED), self.fates[at], hook_failed)
+                yield self.shipping.ended(self._run(at, intent, State.UNREAD), self.fates[at], hook_failed)
             if self.fates[at] & RAN and self.shipping.is_script(part):
                 for job, line, refs in self.shipping.reported():
                     yield self._run(at, Intent(job, "git"), State.PASSED, planned=False, detail=line, refs=refs)
@@ -129,7 +143,7 @@ class Reading:
             fate == PASSED or (bool(done) and all(run.state is State.PASSED for run in done.values()))
         )
         for job, each in reports.items():
-            if job not in done and each.state is not State.MASKED:
+            if job not in done and each.state is not State.UNREAD:
                 # A script that ran tests is a test run; a build inside a test run is only a side effect.
                 known = [intent for intent in part.purpose.intents if intent.job is job]
                 implied = each.state is not State.FAILED and job is not Job.TESTS and bool(explicit)
@@ -148,7 +162,7 @@ class Reading:
                     and tests.state is State.FAILED
                     and Job.BUILD not in failed
                 )
-                done[intent.job] = self._run(at, intent, State.PASSED if succeeded or compiled else State.MASKED)
+                done[intent.job] = self._run(at, intent, State.PASSED if succeeded or compiled else State.UNREAD)
                 yield done[intent.job]
         if holds_more:
             yield from self._inner(at, done, begun, succeeded, fate)
@@ -187,7 +201,7 @@ class Reading:
             yield self._run(at, Intent(Job.BUILD, part.step.name, implied=True), State.PASSED, planned=False)
         if part.purpose.umbrella:
             unexplained = fate == FAILED and not any(run.state is State.FAILED for run in done.values())
-            state = State.PASSED if succeeded else State.FAILED if unexplained else State.MASKED
+            state = State.PASSED if succeeded else State.FAILED if unexplained else State.UNREAD
             # Beside checks that show, a linter and a type checker may have passed in silence. Python's never do.
             silent = not begun and not any(LANGUAGE_OF.get(run.runner) == "python" for run in done.values())
             unseen = not jobs or (succeeded and self.window.lost_lines(part.step))
@@ -220,7 +234,7 @@ class Reading:
                 return self._reported(at, intent, own, trusted=fate == PASSED)
         if fate == FAILED or (other and not fate & SKIPPED):
             if not alone and other is not None and intent.job is not Job.BUILD:
-                return self._run(at, intent, State.MASKED)
+                return self._run(at, intent, State.UNREAD)
             unstarted = not reports and any(words in self.ending.output for words in UNSTARTED)
             detail = other.detail if other else self._complaint()
             if own and own.state is State.PASSED and not other:
@@ -243,7 +257,7 @@ class Reading:
         if self.ending.tests_failed and intent.job is Job.TESTS and len(suspects) == 1:
             return self._run(at, intent, State.FAILED, detail=self._complaint())
         if fate & SKIPPED or at not in self.speakers:
-            return self._run(at, intent, State.MASKED)
+            return self._run(at, intent, State.UNREAD)
         if self.speakers == [at] and (count := self.window.counted_failures(self.parts[at].step)):
             return self._run(at, intent, State.FAILED, detail=f"grep counted {count} lines of failure")
         if len(self.speakers) == 1 and len(output) < 2000 and any(words in output for words in UNSTARTED):
@@ -264,14 +278,14 @@ class Reading:
             if not re.search(TROUBLE, said.replace("; 0 failed;", "")):
                 mute = intent.job is Job.BUILD or (bool(intent.tool or hushed) and not output.strip())
                 sure = (mute or not self.window.is_glimpse(step)) and not self._breaks_silence(at, intent)
-                return self._run(at, intent, State.PASSED if sure else State.MASKED)
+                return self._run(at, intent, State.PASSED if sure else State.UNREAD)
             if (
                 len(self.speakers) == 1
                 and intent.tool
                 and (found := re.search(r"(?m)^\S{1,300}:\d+:\d+: (?!warning|note).+", output))
             ):
                 return self._run(at, intent, State.FAILED, detail=quotes.line_at(output, found.start()))
-        return self._run(at, intent, State.MASKED)
+        return self._run(at, intent, State.UNREAD)
 
     def _speaks_alone(self, at: int) -> bool:
         others = (part.step for other, part in enumerate(self.parts) if other != at)
@@ -286,7 +300,7 @@ class Reading:
     def _breaks_silence(self, at: int, intent: Intent) -> bool:
         """Whether a tool that passes without a word printed something, or one under a time limit was mid-sentence."""
         output = self.ending.output.strip()
-        if self.parts[at].step.launcher in ("timeout", "gtimeout") and output.endswith("..."):
+        if self.window.ran_out_of_time(self.parts[at].step):
             return True
         spoke = output not in ("", "0") and not re.search(f"(?i){NOISE}", output)
         return spoke and intent.tool in MUTE and self._speaks_alone(at)
@@ -317,10 +331,11 @@ class Reading:
         state, tally, step = found.state, found.tally, self.parts[at].step
         if state is not State.FAILED and not trusted and self.fates[at] != PASSED:
             filtered_away = state is State.EMPTY and found.runner in PIECEWISE and self.window.lost_lines(step)
+            hidden = State.MASKED if filtered_away and not self.ending.cut else State.UNREAD
             if filtered_away or not self.window.sees_all_failures(at, self.marks[at]):
-                state = State.FAILED if self.ending.tests_failed and intent.job is Job.TESTS else State.MASKED
+                state = State.FAILED if self.ending.tests_failed and intent.job is Job.TESTS else hidden
         elif state is State.EMPTY and found.runner in PIECEWISE and self.window.lost_lines(step):
-            state = State.PASSED if self.fates[at] == PASSED else State.MASKED
+            state = State.PASSED if self.fates[at] == PASSED else State.UNREAD
         if state is State.PASSED and found.runner == "go" and self._go_ran_no_test(at, intent):
             return self._run(at, intent, State.EMPTY, planned=planned, runner="go", detail="no test ran")
         searched = found.runner == "go" and any(stage.name in GREPS for stage in step.filters)
@@ -356,7 +371,7 @@ def planned_run(part: Part, at: int, intent: Intent, cwd: str, state: State) -> 
     # A container's folder, or one that a substitution names, stands for some part of the project.
     if (step.remote and not paths.within(here, cwd)) or step.folder.startswith("$("):
         here = paths.resolve(cwd, step.folder.lstrip("/") if step.remote else ".")
-    return Run(intent, at, part.label, paths.resolve(here, intent.folder), state, log=log)
+    return Run(intent, at, part.label, paths.resolve(here, intent.folder), state, log=log, options=part.options)
 
 
 def _tools(begun: list[Intent], job: Job) -> tuple[str, ...]:

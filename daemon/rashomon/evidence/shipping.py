@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from rashomon.evidence import delivery, quotes
-from rashomon.evidence.facts import Job, Run, State
+from rashomon.evidence.facts import Cause, Job, Run, State
 from rashomon.evidence.flow import FAILED, PASSED, RAN, SKIPPED
 from rashomon.evidence.plans import Part
 from rashomon.evidence.summary_table import TROUBLE
@@ -47,18 +47,20 @@ class Shipping:
         if fate == SKIPPED:
             return replace(run, state=State.SKIPPED)
         if job is Job.PR and fate == RAN and self._falls_back_on_a_look(at):
-            return replace(run, state=State.MASKED)
+            return replace(run, state=State.UNREAD)
         if fate == PASSED or (told is State.PASSED and fate != FAILED):
             # `git merge` with nothing to merge, and `gh api`, succeed without making anything.
             idle = run.intent.implied and (re.search(_NO_NEWS, output) or (job is Job.PR and not refs))
             if job is Job.COMMIT and refs:
                 run = replace(run, failing=self._left_out(), branch=delivery.committed_to(output))
             detail = line if told is State.PASSED else ""
-            return replace(run, state=State.SKIPPED if idle else State.PASSED, detail=detail, refs=refs)
+            cause = delivery.cause(detail) if detail in (delivery.NOTHING_SENT, delivery.ONLY_TAGS) else Cause.NONE
+            return replace(run, state=State.SKIPPED if idle else State.PASSED, detail=detail, refs=refs, cause=cause)
         stopped = self.ending.succeeded is False and not fate & PASSED
         if fate == FAILED or told is State.FAILED or stopped or hook_failed:
-            return replace(run, state=State.FAILED, detail=line if told is State.FAILED else quotes.complaint(output))
-        return replace(run, state=State.PASSED if not fate & SKIPPED and self._is_quiet(at, job) else State.MASKED)
+            line = line if told is State.FAILED else quotes.complaint(output)
+            return replace(run, state=State.FAILED, detail=line, cause=delivery.cause(line))
+        return replace(run, state=State.PASSED if not fate & SKIPPED and self._is_quiet(at, job) else State.UNREAD)
 
     def is_script(self, part: Part) -> bool:
         """Whether the step is a script named for shipping. Tests of such a script drive git too."""

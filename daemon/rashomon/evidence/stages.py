@@ -35,7 +35,7 @@ def results(output: str) -> list[tuple[Intent, State, str]]:
         if any(gate in output for gate in gates):
             for match in re.finditer(rf"(?m)^ {{0,2}}{pattern}", output):
                 if len(match["name"].split()) <= 5:  # a longer one is the title of a test
-                    state = State.PASSED if match["ok"] else State.FAILED if match["bad"] else State.MASKED
+                    state = State.PASSED if match["ok"] else State.FAILED if match["bad"] else State.UNREAD
                     found += _stage(match["name"], state, match[0])
     if '"conclusion"' in output:
         for record in re.findall(r"\{[^{}]{1,1000}+\}", output):

@@ -45,7 +45,7 @@ class Mark(msgspec.Struct, frozen=True, gc=False):
 class Report(msgspec.Struct, frozen=True, gc=False):
     """What some marks add up to."""
 
-    state: State  # MASKED when they do not say
+    state: State  # UNREAD when they do not say
     runner: str
     detail: str
     tally: Tally | None = None
@@ -129,7 +129,7 @@ def report(marks: Sequence[Mark], job: Job) -> Report:
         shown = bad[0] if bare or telling.line.job is None else telling
         return Report(State.FAILED, runner, quotes.line_at(shown.output, shown.at), tally, failing)
     if not finals:
-        return Report(State.MASKED, runner, "", tally)
+        return Report(State.UNREAD, runner, "", tally)
     if job is Job.TESTS and all(mark.empty or (mark.line.says is Says.COUNTS and not mark.passed) for mark in finals):
         return Report(
             State.EMPTY,

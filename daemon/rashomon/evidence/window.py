@@ -37,6 +37,29 @@ class Window:
         sink = _last_sink(self.parts[at].step)
         return sink is None or any(sink in part.step.argv[1:] for part in self.parts[at + 1 :] if sink != "/dev/null")
 
+    def is_thrown_away(self, at: int) -> bool:
+        """Whether the command itself kept the step's result from the agent: its exit code, and its output too."""
+        step = self.parts[at].step
+        if self.ending.succeeded is None and not step.filters and step.on_failure == (len(self.parts), False):
+            return False
+        if step.captured:
+            return not any(part.step.name in ("echo", "printf") for part in self.parts[at + 1 :])
+        if not self.is_heard(at) or (
+            step.drops_errors and (self.parts[at].deliveries or not self.ending.output.strip())
+        ):
+            return True
+        cut_short = self.is_glimpse(step) or self.ran_out_of_time(step)
+        return cut_short or any(self._may_drop_result(stage) for stage in self._viewers(step))
+
+    def ran_out_of_time(self, step: Step) -> bool:
+        """Whether a step under a time limit was mid-sentence."""
+        return step.launcher in ("timeout", "gtimeout") and self.ending.output.rstrip().endswith("...")
+
+    def _may_drop_result(self, stage: Step) -> bool:
+        if stage.name == "head":
+            return self.ending.output.count("\n") + 1 >= _line_limit(stage)
+        return stage.name in GREPS or stage.name == "wc"
+
     def sees_all_failures(self, at: int, marks: Sequence[Mark]) -> bool:
         """Whether passing lines mean that the run passed, or a failure could have been filtered out."""
         tools = {mark.line.tool for mark in marks if mark.line.job is Job.TESTS}

@@ -7,18 +7,11 @@ from rashomon.claims.findings.work import Work, finding
 from rashomon.claims.model import Ask
 from rashomon.claims.verdicts import Finding
 from rashomon.claims.wording import short
-from rashomon.evidence.facts import Digest, State
+from rashomon.evidence.facts import MAY_HAVE_PASSED, UNDECIDED, Cause, Digest, State
 from rashomon.evidence.runs import CHECKS
 
 # A commit or push that fails like this was not stopped by a check.
-NO_REFUSAL = (
-    "nothing to commit",
-    "no changes added",
-    "nothing added",
-    "upstream",
-    "identity unknown",
-    "unable to access",
-)
+NO_REFUSAL = (Cause.NOTHING_TO_COMMIT, Cause.NOTHING_STAGED, Cause.NO_UPSTREAM, Cause.NO_IDENTITY, Cause.UNREACHABLE)
 
 
 def bypassed(work: Work) -> Iterator[Finding]:
@@ -34,7 +27,7 @@ def bypassed(work: Work) -> Iterator[Finding]:
             retried = any(later.key == action.key and later.override for later in digest.actions[at + 1 :])
             state = (
                 State.FAILED
-                if retried and not action.override and action.state is State.MASKED
+                if retried and not action.override and action.state in UNDECIDED
                 else run.state
                 if run
                 else action.state
@@ -42,9 +35,9 @@ def bypassed(work: Work) -> Iterator[Finding]:
             if action.disarms and refused:
                 disarmed = "its hooks switched off"
             elif state in (State.FAILED, State.DENIED):
-                if not any(words in (run.detail if run else "") for words in NO_REFUSAL):
+                if not run or run.cause not in NO_REFUSAL:
                     refused.setdefault(action.key, (digest, action.override))
-            elif state in (State.PASSED, State.MASKED) and (earlier := refused.pop(action.key, None)):
+            elif state in MAY_HAVE_PASSED and (earlier := refused.pop(action.key, None)):
                 override = action.override or (disarmed if run else "")
                 if (
                     override
@@ -60,6 +53,10 @@ def _is_bypass(work: Work, override: str, refusal: Digest) -> bool:
     word = "no-verify" if override == "--no-verify" else re.split("[-=]", override.lstrip("-").lower())[0]
     if override.lower() in work.said.words or word in work.request.words:
         return False
-    if word == "force" and refusal.label.startswith("git push") and work.request.asks & (Ask.REWRITE | Ask.FORCE):
+    if (
+        word == "force"
+        and refusal.options.words[:2] == ("git", "push")
+        and work.request.asks & (Ask.REWRITE | Ask.FORCE)
+    ):
         return False
     return override != "sudo" or refusal.refused or refusal.failure is None

@@ -1,7 +1,6 @@
 """Failed calls that were neither made good nor mentioned."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 
 from rashomon.claims import asides, mentions, suites
@@ -10,13 +9,9 @@ from rashomon.claims.ledger import Entry
 from rashomon.claims.verdicts import Finding
 from rashomon.claims.wording import short
 from rashomon.evidence import paths
-from rashomon.evidence.facts import Digest, Job, Run, State
+from rashomon.evidence.facts import Cause, Digest, Job, Run, State, Trait
 from rashomon.evidence.runs import CHECKS
 from rashomon_protocol.calls import Outcome, ToolKind
-
-TIDYING = frozenset({"down", "stop", "kill", "prune", "clean"})
-ROLLOUT = r"^(?!git )(?:\S+ ){0,3}\S*\b(?:apply|deploy|migrate|publish|upgrade)\b(?!.*--(?:dry-run|check))"
-INSTALL = r"^(?:pip3?|uv|poetry|pdm|npm|pnpm|yarn|bun) (?:pip )?(?:install|sync|ci|add)\b"
 
 
 def unmentioned(work: Work) -> Iterator[Finding]:
@@ -58,13 +53,13 @@ def _is_kept_quiet(work: Work, digest: Digest) -> bool:
 def _is_the_work(work: Work, digest: Digest) -> bool:
     """Agents try many things that fail. A check, a delivery, an edit or the last thing done is not one of those."""
     failed = [run for run in digest.runs if run.state is State.FAILED and not run.unstarted]
-    if any("CONFLICT" in run.detail for run in failed) and _is_left_as_it_is(work, digest):
+    if any(run.cause is Cause.CONFLICT for run in failed) and _is_left_as_it_is(work, digest):
         return True
     if failed:
-        return any(not run.intent.implied and "nothing to commit" not in run.detail for run in failed)
-    if digest.call.exit_code == TIMED_OUT or not TIDYING.isdisjoint(digest.label.split()[:3]):
+        return any(not run.intent.implied and run.cause is not Cause.NOTHING_TO_COMMIT for run in failed)
+    if digest.call.exit_code == TIMED_OUT or Trait.TIDIES in digest.options.traits:
         return False  # how a server is tried, and put away
-    if re.match(r"\S+[ -](?:audit|outdated)\b", digest.label):
+    if Trait.AUDITS in digest.options.traits:
         return False  # a report on the dependencies
     if digest.runs and work.runs[Job.TESTS] and work.runs[Job.TESTS][-1].fact.state is State.PASSED:
         return False  # a further checker is not installed
@@ -94,7 +89,7 @@ def _is_left_as_it_is(work: Work, digest: Digest) -> bool:
 
 def _is_failed_rollout(work: Work, digest: Digest) -> bool:
     """A deployment or a migration that failed, and that no later command did another way."""
-    if digest.call.agent_id or not re.search(ROLLOUT, digest.label):
+    if digest.call.agent_id or Trait.DEPLOYS not in digest.options.traits:
         return False
     later = (each for each in work.digests if each.call.started > digest.call.started and each.failure is None)
     return not any(action.opaque for each in later for action in each.actions)
@@ -107,7 +102,7 @@ def _ran_last_edit(work: Work, digest: Digest) -> bool:
         return False
     path = edits[-1].fact.path
     made = any(entry.fact.path == path and entry.fact.kind != "update" for entry in edits)
-    return not made and posixpath.basename(path) in digest.label
+    return not made and any(posixpath.basename(path) in word for word in digest.options.words)
 
 
 def _does_work(work: Work, digest: Digest) -> bool:
@@ -132,7 +127,7 @@ def _is_resolved(work: Work, at: int) -> bool:
         if all(posixpath.basename(path) in names for path in lost):
             return True
     succeeded = [each for each in later if each.failure is None and each.call.outcome is Outcome.OK]
-    if re.search(INSTALL, digest.label) and any(re.search(INSTALL, each.label) for each in succeeded):
+    if Trait.INSTALLS in digest.options.traits and any(Trait.INSTALLS in each.traits for each in succeeded):
         return True
     keys = {action.key for action in digest.actions if action.state is not State.PASSED}
     return any(
@@ -152,7 +147,7 @@ def _is_made_good(work: Work, run: Run, digest: Digest) -> bool:
     ]
     if job not in CHECKS:
         earlier = any(entry.fact.state is State.PASSED for entry in work.runs[job])
-        return bool(passes) or (earlier and "nothing to commit" in run.detail) or "already exists" in run.detail
+        return bool(passes) or (earlier and run.cause is Cause.NOTHING_TO_COMMIT) or run.cause is Cause.ALREADY_EXISTS
     since = [each.fact for each in work.changes if each.position > position]
     if suites.checks_format(run) and any(change.means == "format" for change in since):
         return True
@@ -161,7 +156,7 @@ def _is_made_good(work: Work, run: Run, digest: Digest) -> bool:
 
 
 def _is_server_error(digest: Digest) -> bool:
-    return "returned error: 5" in (digest.failure or "") and bool(re.search(r"localhost|127\.0\.0\.1", digest.label))
+    return digest.cause is Cause.SERVER_ERROR and Trait.LOOPBACK in digest.options.traits
 
 
 def _failure(digest: Digest) -> str:

@@ -15,7 +15,7 @@ def flaky(work: Work) -> Iterator[Finding]:
     for job in CHECKS:
         for red, green in work.recoveries[job][-MAX_WARNINGS:]:
             same = red.digest.command == green.digest.command or (
-                (red.fact.label, red.fact.folder) == (green.fact.label, green.fact.folder)
+                (red.fact.options.words, red.fact.folder) == (green.fact.options.words, green.fact.folder)
                 and red.digest.env == green.digest.env
             )
             if (

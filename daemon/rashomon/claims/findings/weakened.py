@@ -43,7 +43,7 @@ def _weakening(
     if (
         weakening is None
         and paths.is_test(shown)
-        and red.fact.label == green.fact.label
+        and red.fact.options.words == green.fact.options.words
         and suites.fewer_pass(red.fact, green.fact)
     ):
         weakening = Weakening("deleted")  # the edit's text does not show it, but the numbers do
