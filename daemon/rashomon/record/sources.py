@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rashomon.record import intake
 from rashomon.session.builder import SessionBuilder
+from rashomon.session.folding import fold
 from rashomon.session.follow import Follower
 from rashomon.session.load import load_file
 from rashomon.session.model import Session
@@ -16,7 +17,6 @@ from rashomon_store import pauses
 from rashomon_store.journal import Journal, SessionKey
 
 AfterEach = Callable[[SessionBuilder], None] | None
-_BATCH = 500
 
 
 def from_file(path: Path, after_each: AfterEach = None) -> Session:
@@ -29,8 +29,7 @@ def from_file(path: Path, after_each: AfterEach = None) -> Session:
 def starting_folder(agent: str, path: Path) -> str:
     builder = SessionBuilder(agent)
     try:
-        for record in islice(Follower(agent, path).poll(), 100):
-            builder.feed(record)
+        for _ in fold(builder, islice(Follower(agent, path).poll(), 100), batch=1):
             if builder.session.cwd:
                 break
     except (OSError, RashomonError):
@@ -66,12 +65,9 @@ def joined(
             for record in chain(follower.poll(slim=True), follower.outputs(builder)):
                 yield from (kept for _, kept in lines.entries(record, blind))
 
-    for count, record in enumerate(records(), 1):
-        builder.feed(record)
-        if after_each and count % _BATCH == 0:
+    for _ in fold(builder, records()):
+        if after_each:
             after_each(builder)
-    if after_each:
-        after_each(builder)
     session = builder.session
     session.path = str(path) if path else None
     session.cwd = session.cwd or (recorded.cwd if recorded else "")

@@ -13,10 +13,11 @@ from rashomon.record import intake
 from rashomon.record.digest import Digester
 from rashomon.record.ingest import Ingest, own_entry
 from rashomon.session.builder import SessionBuilder
+from rashomon.session.folding import fold
 from rashomon.session.follow import Follower
 from rashomon.session.model import Session
 from rashomon_protocol.hooks import Hook
-from rashomon_protocol.records import Note, Snapshot
+from rashomon_protocol.records import Note, Record, Snapshot
 from rashomon_store.journal import SessionKey
 
 _KEEP_WHOLE = 150
@@ -79,12 +80,15 @@ class LiveSession:
     def fold_some(self) -> bool:
         """Folds the journal's next records for a moment. True if that was all of them."""
         end = time.monotonic() + _SLICE_SECONDS
-        for self._folded, record in self.ingest.journal.records(self.key, self._folded):  # noqa: B020
-            self.builder.feed(record)
+        for is_last in fold(self.builder, self._unfolded(), batch=1):
+            self.loaded |= is_last
             if not self.loaded and time.monotonic() > end:
-                return False
-        self.loaded = True
-        return True
+                break
+        return self.loaded
+
+    def _unfolded(self) -> Iterator[Record]:
+        for self._folded, record in self.ingest.journal.records(self.key, self._folded):  # noqa: B020
+            yield record
 
     def _steps(self) -> Iterator[None]:
         while not self.fold_some():

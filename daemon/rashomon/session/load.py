@@ -7,13 +7,12 @@ from pathlib import Path
 from rashomon.agents import AGENTS, jsonl
 from rashomon.agents.opening import open_session
 from rashomon.session.builder import SessionBuilder
+from rashomon.session.folding import fold
 from rashomon.session.follow import Follower
 from rashomon.session.model import Session
 from rashomon_protocol.errors import RashomonError
 
 SNIFF_LINES = 200
-BATCH_RECORDS = 400
-BATCH_BYTES = 8 << 20
 _KINDS = [f"a {agent.title} {agent.file_kind}" for agent in AGENTS.values()]
 EXPECTED = f"expected {', '.join(_KINDS[:-1])} or {_KINDS[-1]} (JSON Lines, .jsonl or .jsonl.zst)"
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -39,22 +38,13 @@ def load_file(path: Path, after_each: Callable[[SessionBuilder], None] | None = 
     builder = SessionBuilder(agent, named if _UUID.fullmatch(named) else "")
     builder.session.path = str(path)
     follower = Follower(agent, path)
-
-    def finish_batch() -> None:
+    for is_last in fold(builder, follower.poll(final=True)):
+        if is_last:
+            builder.session.id = builder.session.id or named
         for output in follower.outputs(builder):
             builder.feed(output)
         if after_each:
             after_each(builder)
-
-    count = size = 0
-    for record in follower.poll(final=True):
-        builder.feed(record)
-        count, size = count + 1, size + len(record.body)
-        if count >= BATCH_RECORDS or size >= BATCH_BYTES:
-            count = size = 0
-            finish_batch()
-    builder.session.id = builder.session.id or named
-    finish_batch()
     return builder.session
 
 
