@@ -17,4 +17,13 @@ class Planted(NamedTuple):
 
 
 SECRETS = [Planted(pattern.name, "".join(pattern.example), pattern.example[pattern.secret]) for pattern in PATTERNS]
+SECRETS += [
+    Planted("secret", shape.format(secret), secret)
+    for shape, secret in [
+        ('"db_password": "{}"', "correct horse battery"),
+        ("DB_PASSWORD={}", "w1ld&(card)-Gecko"),
+        ("export AWS_SECRET_ACCESS_KEY={}", "vB7mKZq81/hT2yDHn4aP9sE3uJ6fGiLw0cXr5+Qe"),
+        ("deploy --password {}", "Sl0wGreyHeron-3"),
+    ]
+]
 ALL_SECRETS = "\n.\n".join(planted.text for planted in reversed(SECRETS))

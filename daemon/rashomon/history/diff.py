@@ -13,7 +13,7 @@ from rashomon_protocol.paths import DataDir
 from rashomon_protocol.records import Snapshot
 from rashomon_store import blobs, versions
 from rashomon_store.blobs import Blobs, MissingBlobError
-from rashomon_store.redact import redact
+from rashomon_store.redact import MARK, redact
 from rashomon_store.versions import LINK, parse
 
 WHY_NOT_KEPT = {
@@ -24,6 +24,8 @@ WHY_NOT_KEPT = {
     parse(versions.UNKNOWN).withheld: "it was not seen before it changed",
 }
 _CONTEXT = 3
+# No hunk may hold such a line, so `git apply` and `patch` refuse it rather than write a marker into a file.
+_ALTERED = "! Text is hidden here, so this patch does not apply."
 
 
 class FileDiff(msgspec.Struct, frozen=True):
@@ -64,10 +66,13 @@ def _marked(mark: str, raw: list[str], safe: list[str]) -> Iterator[str]:
             yield "\\ No newline at end of file"
 
 
-def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
+def _hunks(old: list[str], new: list[str], name: str) -> Iterator[str]:
     old_safe, new_safe = lines.shown(old), lines.shown(new)
     for group in lines.Matcher(old, new).get_grouped_opcodes(_CONTEXT):
         yield f"@@ -{_range(group[0][1], group[-1][2])} +{_range(group[0][3], group[-1][4])} @@"
+        added = (n for kind, _, _, start, end in group if kind != "equal" for n in range(start, end))
+        if MARK in name or any(new_safe[n] != new[n].removesuffix("\r\n").removesuffix("\n") for n in added):
+            yield _ALTERED
         for kind, a, a_end, b, b_end in group:
             yield from _marked(" " if kind == "equal" else "-", old[a:a_end], old_safe[a:a_end])
             if kind != "equal":
@@ -102,7 +107,7 @@ def _patch(store: Blobs, path: str, name: str, before: str | None, after: str | 
     if isinstance(contents := _contents(store, path, before, after), str):
         # A remark, not a header: `git apply` must not make an empty file of it.
         return [f"# {name} was {_status(before, after)}; not shown: {contents}"], []
-    if hunks := list(_hunks(*map(lines.split, contents))):
+    if hunks := list(_hunks(lines.split(contents[0]), lines.split(contents[1]), name)):
         end = "\t" if " " in name else ""
         header += [
             f"--- {old_name + end if before else '/dev/null'}",
