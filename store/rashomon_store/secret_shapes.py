@@ -122,7 +122,8 @@ PATTERNS = (
     Pattern(
         "bearer-token",
         ("bearer ", "authorization"),
-        r"(?i:authorization[\"']?[:=] {0,4}[\"']?(?:bearer|basic|token) {1,4}|bearer {1,4}(?=[\w~+-]{0,64}\d|[\w~+-]{20}))"
+        r"(?i:authorization[\"']?[:=] {0,4}[\"']?(?:bearer|basic|token) {1,4}"
+        r"|bearer {1,4}(?=[\w~+-]{0,64}\d|[\w~+-]{20}))"
         r"(?P<secret>[\w.~+/=-]{8,}+)",
         ("curl -H 'Authorization: Bearer ", "uJ6fGiLw0cXr5vB7"),
     ),
