@@ -4,7 +4,7 @@ BIN := .venv/bin
 CLIENTS ?= @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @anthropic-ai/claude-agent-sdk@0.3.358 \
 	@github/copilot@1.0.102 @google/gemini-cli@0.72.0
 
-.PHONY: demo test lint bench clients
+.PHONY: demo test lint bench clients prices
 
 demo: .venv/.product
 	@$(BIN)/rashomon demo
@@ -22,6 +22,10 @@ bench: .venv/.tools
 
 clients:
 	npm install --prefix .clients --no-audit --no-fund --no-package-lock --ignore-scripts $(CLIENTS)
+
+prices: .venv/.product
+	rm -rf .venv/litellm && $(BIN)/python -m pip download -q --no-deps --only-binary :all: -d .venv/litellm litellm
+	$(BIN)/python scripts/update_prices.py .venv/litellm/*.whl
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "rashomon needs Python 3.11 or later: make PYTHON=python3.12")'

@@ -70,3 +70,7 @@ class Usage(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     fast: bool = False
     geo: str = ""
     inherited: bool = False  # copied from the session that this one was forked from
+    tier: str = ""  # the provider's name for one that is neither standard nor fast
+    side: bool = False  # not a response in the conversation: a web search, or requests that the client made itself
+    partial: str = ""  # why more may have been spent than this
+    settles: bool = False  # the rest of the client's own tally, so that nothing before it is partial any more

@@ -159,6 +159,13 @@ class Spent(Event, frozen=True, kw_only=True):
     usage: Usage
 
 
+class Tallied(Event, frozen=True, kw_only=True):
+    """The client's own totals so far, one for each model."""
+
+    session: str
+    usage: tuple[Usage, ...]
+
+
 class Missed(Event, frozen=True, kw_only=True):
     gap: GapNote
 

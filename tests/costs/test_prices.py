@@ -23,6 +23,7 @@ def cost(model, settings=None, **tokens):
         ("global.anthropic.claude-opus-4-6-v1[1m]", "claude-opus-4-6"),
         ("claude-3-5-sonnet-v2@20241022", "claude-3-5-sonnet"),
         ("anthropic/claude-haiku-4.5", "claude-haiku-4-5"),
+        ("vertex_ai/claude-opus-4-7@default", "claude-opus-4-7"),
         ("claude-opus-4-0", "claude-opus-4"),
         ("claude-opus-5-20260301", "claude-opus-5"),
         ("openai/gpt-5.5-2026-04-23", "gpt-5.5"),
@@ -32,7 +33,7 @@ def test_a_decorated_name_has_its_models_price(name, row):
     assert cost(name, output=MILLION) == table().models[row].output
 
 
-@pytest.mark.parametrize("name", ["claude-opus-5-7", "claude-opus", "opus", "gpt-5.5-pro", "gpt-5-turbo", "llama", ""])
+@pytest.mark.parametrize("name", ["claude-opus-5-7", "claude-opus", "opus", "gpt-5.5-max", "gpt-5-turbo", "llama", ""])
 def test_a_near_name_is_not_guessed(name):
     assert cost(name, input=1) is None
 
@@ -49,7 +50,10 @@ def test_a_near_name_is_not_guessed(name):
         ("claude-haiku-5-5", {"input": 100_000}, 0.01),
         ("claude-haiku-5-5", {"input": 100_000, "cache_read": 100_000, "output": 1000}, 0.0575),
         ("gpt-5.5", {"input": MILLION, "output": MILLION}, 55),
-        ("gpt-5.5", {"input": 1, "fast": True}, None),
+        ("gpt-5.5", {"input": 100_000, "fast": True}, 1.25),
+        ("gpt-5.5", {"input": 100_000, "tier": "flex"}, 0.25),
+        ("gpt-5.5", {"input": 1, "tier": "scale"}, None),
+        ("gpt-5-codex", {"input": 1, "fast": True}, None),
         ("gpt-5.5", {"cache_write_1h": 1}, None),
         ("<synthetic>", {}, 0),
     ],

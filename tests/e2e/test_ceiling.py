@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from support import drive_claude
 from support.live import CLIENTS, Claude
 
 
@@ -103,3 +104,16 @@ def test_modifiers_are_priced_as_claude_code_prices_them(machine, claude, model,
     result = Claude(machine, claude).run("Hello.", [{"text": "Hello.", "usage": usage}], model=model)
     own = next(json.loads(line) for line in result.shown.splitlines() if '"total_cost_usd"' in line)
     assert machine.json("cost", result.session)["usd"] == pytest.approx(own["total_cost_usd"])
+
+
+def test_web_searches_are_billed_as_the_client_bills_them_and_stop_the_next_prompt(machine, claude):
+    machine.install()
+    machine.run("cost", "limit", "0.1", code=0)
+    searches = [{"tools": [{"name": "WebSearch", "input": {"query": "trio nursery"}}]}] * 2
+    found = {"text": "Found.", "usage": {"input_tokens": 30_000, "server_tool_use": {"web_search_requests": 2}}}
+    script = {"prompt": "Look.", "allow": ["WebSearch"], "turns": [*searches, "Done."], "side": {"a web search": found}}
+    done = drive_claude.drive(script, home=machine.home, cwd=machine.project, claude=claude)
+    assert "lower bound" in done.stdout
+    bill = machine.json("cost", done.session_id)
+    assert (bill["usd"], bill["lower_bound"]) == (pytest.approx(done.stream[-1]["total_cost_usd"]), False)
+    assert Claude(machine, claude).run("More.", ["Yes."], done.session_id).requests == []

@@ -13,6 +13,8 @@ from rashomon_protocol.records import Moment
 OUTPUT_HEAD = 16_000
 OUTPUT_TAIL = 48_000  # summaries come last
 CUT_MARK = "\n[...]\n"
+NO_USAGE = "the usage of a response is missing or could not be read"
+SMALL_REQUESTS = "the client's terminal makes small requests of its own, which it saves only as it exits"
 CUT_FLAG = "rashomon_cut"  # set in a payload that was over the shim's cap
 
 MILLISECOND = 1_000_000

@@ -7,7 +7,7 @@ import msgspec
 
 from rashomon.catalog.sources import Source
 from rashomon.config import Config
-from rashomon.costs.spend import own, total
+from rashomon.costs.spend import billed, total
 from rashomon.record.library import Library, Located
 from rashomon.record.sources import starting_folder
 from rashomon.session.model import Session
@@ -56,7 +56,8 @@ def _read(library: Library, located: Located, source: Source) -> Reading:
     if config.never_records(session.cwd):
         return Reading(None)
     report = build_report(session, auditor, brief=True)
-    spend = total(own(session.usage.values()), config)
+    own = billed(session)
+    spend = total(own, config)
     may_keep = _keepable(session, config, pauses.intervals(library.data), source.updated)
     turns = [turn for turn in session.turns.values() if not turn.inherited]
     summary = Summary(
@@ -86,7 +87,7 @@ def _read(library: Library, located: Located, source: Source) -> Reading:
             if snapshot.calls and may_keep(snapshot.time):
                 yield from (clean(change.path, _SUBJECT_CHARS) for change in snapshot.changes)
 
-    usages = [_bare(usage, session) for usage in session.usage.values()]
+    usages = [_bare(usage, session) for usage in (*own, *(each for each in session.usage.values() if each.inherited))]
     return Reading(summary, report.session, "\n".join(dict.fromkeys(texts())), usages, bool(session.subagents))
 
 

@@ -14,6 +14,7 @@ DECORATIONS = (
     r"\[\w+\]$",  # claude-opus-5-6[1m]
     r"^.*/",  # openai/gpt-5.5
     r"^(?:[a-z-]+\.)?(?:anthropic|openai)\.",  # us.anthropic.claude-…
+    r"@default$",  # on Vertex
     r"-v\d+(?::\d+)?(?=@|$)",  # …-v1:0
     r"(?:[-@]20\d{6}|-20\d\d-\d\d-\d\d|-latest|(?<=-\d)-0)$",  # …-20250929, …@20250929, …-2026-04-23, claude-opus-4-0
 )
@@ -28,6 +29,7 @@ class LongContext(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Row(Price, frozen=True):
     fast: float | None = None
     long_context: LongContext | None = None
+    flex: float | None = None
 
 
 class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -53,8 +55,8 @@ def plain_name(model: str) -> str:
 def row_for(model: str, config: Config) -> Row | None:
     """The person's rates for `model`, laid over the table's."""
     name = plain_name(model)
-    listed = table().models.get(name)
+    listed = table().models.get(model) or table().models.get(name)
     if not (own := config.prices.get(model) or config.prices.get(name)):
         return listed
     # With a model of the person's own, the rates they give are all there is to know.
-    return msgspec.structs.replace(listed or Row(0, 0, fast=1), **msgspec.to_builtins(own))
+    return msgspec.structs.replace(listed or Row(0, 0, fast=1, flex=1), **msgspec.to_builtins(own))

@@ -8,8 +8,11 @@ import msgspec
 
 from rashomon.config import Config
 from rashomon.costs.prices import row_for, table
+from rashomon.session.model import Session
 from rashomon.text import excerpt
 from rashomon_protocol.calls import Usage
+
+GAP = "the record has a gap"
 
 
 class Tokens(msgspec.Struct, frozen=True):
@@ -25,6 +28,7 @@ class Spend(msgspec.Struct, frozen=True):
     tokens: Tokens = Tokens()
     responses: int = 0
     unpriced: tuple[str, ...] = ()  # models
+    lower_bound: bool = False  # more may have been spent than the record shows
 
 
 def price(usage: Usage, config: Config) -> float | None:
@@ -34,7 +38,7 @@ def price(usage: Usage, config: Config) -> float | None:
     if not prompt_tokens and not usage.output:
         return searches
     row = row_for(usage.model, config)
-    if not row or (speed := row.fast if usage.fast else 1) is None:
+    if not row or (speed := row.fast if usage.fast else {"": 1, "flex": row.flex}.get(usage.tier)) is None:
         return None
     prompt = usage.input * row.input
     for tokens, rate in (
@@ -47,13 +51,18 @@ def price(usage: Usage, config: Config) -> float | None:
                 return None
             prompt += tokens * rate
     output = usage.output * row.output
-    if row.long_context and prompt_tokens > row.long_context.over:
+    if row.long_context and not usage.settles and prompt_tokens > row.long_context.over:
         prompt, output = prompt * row.long_context.input, output * row.long_context.output
     return (prompt + output) * speed * table().geo.get(usage.geo, 1) / 1e6 + searches
 
 
+def least(usage: Usage, config: Config) -> float:
+    """What is certain of usage that has no price: its searches, and the standard rate where the fast one is unknown."""
+    return price(msgspec.structs.replace(usage, fast=False), config) or usage.web_searches * table().web_search_usd
+
+
 def total(usages: Iterable[Usage], config: Config) -> Spend:
-    """Counts each id once. For one session's own spend, pass `own(...)`."""
+    """Counts each id once. For one session's own spend, pass `billed(...)`."""
     once: dict[str, Usage] = {}
     for usage in usages:
         # A copy made while the response was still streaming has fewer output tokens.
@@ -61,7 +70,9 @@ def total(usages: Iterable[Usage], config: Config) -> Spend:
             once[usage.id] = usage
     counted = list(once.values())
     prices = [price(usage, config) for usage in counted]
-    priced = round(math.fsum(usd for usd in prices if usd), 10)
+    priced = round(
+        math.fsum(least(u, config) if usd is None else usd for u, usd in zip(counted, prices, strict=True)), 10
+    )
     unpriced = sorted({usage.model for usage, usd in zip(counted, prices, strict=True) if usd is None})
     tokens = Tokens(
         input=sum(usage.input for usage in counted),
@@ -69,12 +80,22 @@ def total(usages: Iterable[Usage], config: Config) -> Spend:
         cache_write=sum(usage.cache_write_5m + usage.cache_write_1h for usage in counted),
         output=sum(usage.output for usage in counted),
     )
-    return Spend(None if unpriced else priced, priced, tokens, len(counted), tuple(map(model_name, unpriced)))
+    responses, partial = sum(not usage.side for usage in counted), any(usage.partial for usage in counted)
+    return Spend(None if unpriced else priced, priced, tokens, responses, tuple(map(model_name, unpriced)), partial)
 
 
 def own(usages: Iterable[Usage]) -> list[Usage]:
     """Without what a fork copied, which belongs to the session that it was copied from."""
     return [usage for usage in usages if not usage.inherited]
+
+
+def billed(session: Session) -> list[Usage]:
+    """The session's own usage, partial only where neither its record nor its client's tally is whole."""
+    usages = own(session.usage.values())
+    if usages and (lost := max((gap.at for gap in session.gaps), default=None)) is not None:
+        usages.append(Usage(f"gap:{session.id}", usages[-1].model, lost, side=True, partial=GAP))
+    settled = max((usage.time for usage in usages if usage.settles), default=-1)
+    return [msgspec.structs.replace(u, partial="") if u.partial and u.time <= settled else u for u in usages]
 
 
 def model_name(model: str) -> str:
@@ -89,9 +110,9 @@ def amount(usd: float) -> str:
 
 
 def dollars(spend: Spend) -> str:
-    """`$1.24`, `unpriced`, or `$1.24 + unpriced`."""
+    """`$1.24`, `≥$1.24`, `unpriced`, or `$1.24 + unpriced`."""
     if spend.usd is not None:
-        return amount(spend.usd)
+        return "≥" * spend.lower_bound + amount(spend.usd)
     return f"{amount(spend.priced_usd)} + unpriced" if spend.priced_usd else "unpriced"
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import trio
 
 from rashomon.agents import AGENTS
+from rashomon.agents.common import SMALL_REQUESTS
 from rashomon.agents.control import HookReply, brakes
 from rashomon.costs.limits import Limits
 from rashomon.costs.meter import Meter
@@ -109,6 +110,11 @@ def _news(live: "LiveSession", hook: Hook, account: _Account, limit: float) -> l
         f"To price it, add to your config: {price_hint(model)}"
         for model in sorted(meter.unpriced)
         if _first_time(live, hook, account, UNPRICED, model)
+    ]
+    news += [
+        f"rashomon: only {amount(meter.usd)} counts toward the limit of {amount(limit)}, which is a lower bound: {why}."
+        for why in meter.partial
+        if why != SMALL_REQUESTS and _first_time(live, hook, account, UNPRICED, why)
     ]
     if meter.usd >= round(WARN_AT * limit, 9) and _first_time(live, hook, account, WARNED, str(limit)):
         news.append(

@@ -5,7 +5,6 @@ from operator import attrgetter, itemgetter
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 
 from rashomon.agents import AGENTS, jsonl
 from rashomon.agents.base import Place
@@ -13,6 +12,7 @@ from rashomon.session import calls
 from rashomon.session.gaps import DAMAGED, TORN, Gaps, Hole
 from rashomon.session.messages import Messages
 from rashomon.session.model import Call, Message, Session
+from rashomon.session.spending import Spending
 from rashomon.session.subagents import Subagents
 from rashomon.session.timeline import Timeline, put
 from rashomon.session.turns import Flag, Turns
@@ -25,27 +25,6 @@ MAX_UNKNOWN_TYPES = 100
 MAX_TYPE_CHARS = 60
 
 
-class _Charge:
-    """Keeps a response's usage with its turn."""
-
-    __slots__ = ("event", "session", "turns")
-
-    def __init__(self, session: Session, turns: Turns, event: events.Spent) -> None:
-        self.session, self.turns, self.event = session, turns, event
-
-    def settle(self) -> None:
-        event, usage = self.event, self.event.usage
-        turn = self.turns.find(self, event.turn, False, event.at, event.agent_id)
-        known = self.session.usage.get(usage.id)
-        if known and known.time != event.at:
-            # Older clients write a response's first lines before its output is counted.
-            if usage.output > known.output:
-                self.session.usage[usage.id] = replace(known, output=usage.output)
-            return
-        name = turn.id if turn else None
-        self.session.usage[usage.id] = replace(known or usage, time=event.at, turn=name, agent_id=event.agent_id)
-
-
 class SessionBuilder:
     def __init__(self, agent: str, session_id: str = "") -> None:
         self.session = session = Session(agent, session_id)
@@ -55,6 +34,7 @@ class SessionBuilder:
         self._turns = turns = Turns(session, timeline)
         self._calls = calls.Calls(session, turns, timeline)
         self._messages = Messages(turns, timeline)
+        self._spending = Spending(session, turns)
         self._gaps = Gaps(session, turns, timeline)
         self._subagents = Subagents(session, self._calls, self._messages, self._gaps)
         self._fed: set[int] = set()  # only records that no reader recognises on second sight
@@ -215,7 +195,8 @@ _HANDLERS: dict[type[events.Event], Callable[[SessionBuilder, Any, bool, str, in
     events.PermissionAsked: lambda b, event, *_: b._calls.permission_asked(event),
     events.HookRan: lambda b, event, *_: b._calls.hook_ran(event),
     events.Spawned: lambda b, event, *_: b._subagents.spawned(event),
-    events.Spent: lambda b, event, *_: _Charge(b.session, b._turns, event).settle(),
+    events.Spent: lambda b, event, *_: b._spending.spent(event),
+    events.Tallied: lambda b, event, *_: b._spending.tallied(event),
     events.Missed: SessionBuilder._missed,
     events.Unrecognised: SessionBuilder._unrecognised,
 }

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from rashomon.config import Config
-from rashomon.costs.spend import Spend, dollars, model_name, own, price_hint, total
+from rashomon.costs.spend import Spend, billed, dollars, model_name, price_hint, total
 from rashomon.session.model import Session
 from rashomon.text import excerpt, plural
 from rashomon.views.columns import Cell, Column, Sheet
@@ -52,7 +52,7 @@ def _shares(by: str, spends: dict[str, Spend]) -> list[Share]:
 
 
 def session_bill(session: Session, config: Config) -> Bill:
-    usages = sorted(own(session.usage.values()), key=lambda usage: usage.time)
+    usages = sorted(billed(session), key=lambda usage: usage.time)
     numbers, active = turn_numbers(session), {turn.id for turn in session.branch()}
     turns, subagents = [], []
     for identity, spend in _split(((u.turn if u.turn in numbers else None, u) for u in usages), config).items():
@@ -77,12 +77,18 @@ def session_bill(session: Session, config: Config) -> Bill:
     )
     if copied := [usage for usage in session.usage.values() if usage.inherited]:
         bill.inherited = total(copied, config)
-    if not session.usage and any(turn.calls or turn.messages for turn in session.turns.values()):
+    if not session.usage and (session.gaps or any(turn.calls or turn.messages for turn in session.turns.values())):
         bill.spend = Spend(usd=None)
         bill.notes.append("This session's record holds no token usage, so its cost is unknown.")
     if gaps := len(session.gaps):
         bill.notes.append(f"The record has {plural(gaps, 'gap')}, so the true cost may be higher.")
+    bill.notes += _lower_bound(usages)
     return bill
+
+
+def _lower_bound(usages: Iterable[Usage]) -> list[str]:
+    reasons = sorted({excerpt(usage.partial) for usage in usages if usage.partial})
+    return [f"This is a lower bound: {'; '.join(reasons)}."] if reasons else []
 
 
 def overall_bill(usages: list[tuple[Usage, str]], since: int, by: str, unreadable: int, config: Config) -> Bill:
@@ -92,7 +98,9 @@ def overall_bill(usages: list[tuple[Usage, str]], since: int, by: str, unreadabl
     title = f"All sessions since {start}" if start else "All sessions"
     facts = {"since": start, "by": by, "unreadable": unreadable}
     bill = Bill(title, facts, total((usage for usage, _ in usages), config), {by: _shares(by, spends)})
+    bill.notes += _lower_bound(usage for usage, _ in usages)
     if unreadable:
+        bill.spend = msgspec.structs.replace(bill.spend, lower_bound=True)
         bill.notes.append(f"Left out: {plural(unreadable, 'unreadable session')}. See `rashomon sessions list`.")
     return bill
 

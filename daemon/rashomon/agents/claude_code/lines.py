@@ -36,6 +36,10 @@ class Tokens(msgspec.Struct, gc=False):
     server_tool_use: ServerTools | None = None
     speed: str | None = None
     inference_geo: str | None = None
+    iterations: "list[Tokens] | None" = None
+    # of an iteration
+    type: str | None = None
+    model: str | None = None
 
 
 class Body(msgspec.Struct, gc=False):
@@ -106,6 +110,9 @@ class Line(msgspec.Struct, gc=False, rename="camel"):
     attachment: Attachment | None = None
     data: Progress | None = None
     parent_tool_use_id: str | None = msgspec.field(default=None, name="parentToolUseID")
+    request_id: str | None = None
+    entrypoint: Any = None
+    model_usage: Any = None
 
 
 class Typed(msgspec.Struct, gc=False):

@@ -36,6 +36,7 @@ BOOKKEEPING = frozenset(
         "worktree-state",
     }
 )
+TALLY = "cost-state"
 CHAIN_FIELDS = ("type", "subtype", "uuid", "parentUuid", "logicalParentUuid", "isSidechain", "agentId")
 UNUSED_FIELDS = frozenset({"rendered", "renderedInHumanTurn", "normalizedMessages"})
 UNUSED_BLOCKS = ("thinking", "redacted_thinking", "image", "document")
@@ -59,6 +60,8 @@ def slim(record: Json) -> Json | None:
     kind = record.get("type")
     if not isinstance(kind, str):
         return record
+    if kind == TALLY:
+        return {name: record.get(name) for name in ("type", "sessionId", "modelUsage")}
     if kind in BOOKKEEPING:
         return None
     if kind in ("user", "assistant"):

@@ -4,11 +4,13 @@ from msgspec.structs import replace
 
 from rashomon.agents import jsonl
 from rashomon.agents.claude_code import results
-from rashomon.agents.claude_code.lines import Attachment, Block, Body, Line, Tokens
+from rashomon.agents.claude_code.lines import Attachment, Block, Body, Line
 from rashomon.agents.claude_code.tools import understand, watched_task
+from rashomon.agents.claude_code.usage import Charges
+from rashomon.agents.claude_code.usage import as_usage as as_usage
 from rashomon.agents.common import Clock, mapping, moment, string, text_of
 from rashomon_protocol import events
-from rashomon_protocol.calls import Approval, Outcome, ToolKind, Usage
+from rashomon_protocol.calls import Approval, Outcome, ToolKind
 from rashomon_protocol.events import Event, Result, Weight
 from rashomon_protocol.records import Moment
 
@@ -29,7 +31,8 @@ class Thread:
         self.open_calls: dict[str, OpenCall] = {}
         self.delegated: dict[str, Moment] = {}  # when each call to a subagent was made
         self._tentative_since: Moment | None = None
-        self._charged: tuple[str, Tokens] | None = None
+        self._charges = Charges()
+        self._inherited = False  # whether its latest response is a fork's copy
 
     def response(self, line: Line, body: Body, inherited: bool, with_text: bool = True) -> list[Event]:
         stamp, turn, agent_id = moment(line.timestamp), self.turn, self.agent_id
@@ -39,12 +42,12 @@ class Thread:
                 return []
             error = "\n".join(block.text for block in blocks) or "API error"
             return [events.TurnMarked(at=self.clock.tick(stamp), turn=turn, error=error)]
-        found: list[Event] = []
         name = body.id or line.uuid or ""
-        if body.usage and (name, body.usage) != self._charged:
-            self._charged = (name, body.usage)
-            usage = as_usage(name, line.requested_model or body.model or "", body.usage, inherited)
-            found.append(events.Spent(at=self.clock.tick(stamp), turn=turn, agent_id=agent_id, usage=usage))
+        found: list[Event] = [
+            events.Spent(at=self.clock.tick(stamp), turn=turn, agent_id=agent_id, usage=usage)
+            for usage in self._charges.of_response(line, body, inherited)
+        ]
+        self._inherited = inherited
         for block in blocks:
             if block.type == "tool_use" and block.id:
                 found += self.went_on()
@@ -63,6 +66,7 @@ class Thread:
 
     def stopped(self) -> None:
         """The model did stop after its latest text."""
+        self._charges.response_ended()
         self._tentative_since = None
 
     def went_on(self) -> list[Event]:
@@ -75,7 +79,7 @@ class Thread:
         call = block.tool_use_id
         tool, kind, task, response = self.open_calls.get(call) or ("", ToolKind.OTHER, "", "")
         text = text_of(block.content)
-        wanted = alone and not block.is_error and (kind in HAS_DETAILS or task or tool == "Write")
+        wanted = alone and not block.is_error and (kind in HAS_DETAILS or task or tool in ("Write", "WebSearch"))
         details = mapping(jsonl.decode_unchecked(bytes(line.tool_use_result))) if wanted else {}
         result = results.failure(text) if block.is_error else results.success(kind, details, text)
         if line.permission_decision or line.tool_denial_kind or line.tool_call_ended:
@@ -83,6 +87,10 @@ class Thread:
         at = self.clock.tick(moment(line.timestamp))
         found = self.went_on()
         found.append(self.returned(call, result, at))
+        self._charges.response_ended()
+        if tool == "WebSearch" and result.outcome is Outcome.OK:
+            usage = replace(self._charges.of_search(call, details), inherited=self._inherited)
+            found.append(events.Spent(at=at, turn=self.turn, agent_id=self.agent_id, usage=usage))
         if task and result.outcome is Outcome.OK:
             found.append(events.TaskReported(at=at, task=task, result=results.task_news(tool, details, text)))
         if kind in ONE_AT_A_TIME and len(self.open_calls) > 1:
@@ -136,24 +144,6 @@ class Thread:
         return events.Requested(
             at=at, turn=self.turn, agent_id=self.agent_id, call=block.id, action=action, weight=Weight.RECORDED, cwd=cwd
         )
-
-
-def as_usage(name: str, model: str, tokens: Tokens, inherited: bool = False) -> Usage:
-    written = tokens.cache_creation_input_tokens or 0
-    for_an_hour = (tokens.cache_creation.ephemeral_1h_input_tokens or 0) if tokens.cache_creation else 0
-    return Usage(
-        name,
-        model,
-        input=tokens.input_tokens or 0,
-        cache_read=tokens.cache_read_input_tokens or 0,
-        cache_write_5m=max(written - for_an_hour, 0),
-        cache_write_1h=for_an_hour,
-        output=tokens.output_tokens or 0,
-        web_searches=(tokens.server_tool_use.web_search_requests or 0) if tokens.server_tool_use else 0,
-        fast=tokens.speed == "fast",
-        geo=tokens.inference_geo or "",
-        inherited=inherited,
-    )
 
 
 def _with_permission(result: Result, line: Line) -> Result:

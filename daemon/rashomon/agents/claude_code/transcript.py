@@ -9,13 +9,15 @@ from rashomon.agents.base import Place
 from rashomon.agents.claude_code import results
 from rashomon.agents.claude_code.files import META, MODEL_CALLS
 from rashomon.agents.claude_code.lines import LINE, TYPED, Attachment, Body, Line, Progress
-from rashomon.agents.claude_code.records import BOOKKEEPING, CHAINED, is_read
-from rashomon.agents.claude_code.thread import Thread, as_usage
+from rashomon.agents.claude_code.records import BOOKKEEPING, CHAINED, TALLY, is_read
+from rashomon.agents.claude_code.thread import Thread
 from rashomon.agents.claude_code.tools import understand
+from rashomon.agents.claude_code.usage import as_usage, tally
 from rashomon.agents.common import SIDE_STEP, Clock, between, mapping, moment, string, text_of
 from rashomon_protocol import events
 from rashomon_protocol.calls import Outcome
 from rashomon_protocol.events import Event, Result, Weight
+from rashomon_protocol.records import GapNote
 
 # How the text of a user line begins when it is not the person speaking.
 INJECTED = (
@@ -32,6 +34,7 @@ CONTEXT_BLOCKS = ("<ide_opened_file>", "<ide_selection>", "<ide_diagnostics>", "
 SLASH_COMMAND = ("<command-name>", "<command-message>")
 INTERRUPT = "[Request interrupted"
 STOP_SUBTYPES = ("stop_hook_summary", "turn_duration")
+HOLLOW = GapNote("damaged", "a response has usage but no content")
 _AGENT_FILE = re.compile(r"agent-([^/.]{1,200})\.[a-z.]{1,20}\Z")
 
 
@@ -62,9 +65,14 @@ class TranscriptReader:
             if (kind := TYPED.decode(body).type) in CHAINED:
                 raise
             line = Line(kind)
+        if line.type == TALLY and not stream and self._is_new((stream, place)):
+            usage = tally(mapping(line.model_usage))
+            return [events.Tallied(at=self._main.clock.now, session=line.session_id or "", usage=usage)]
         if line.type in BOOKKEEPING:
             return []
-        if line.type in ("user", "assistant") and not (isinstance(line.message, Body) and _has_content(line.message)):
+        message = line.message if isinstance(line.message, Body) else Body()
+        hollow = line.type in ("user", "assistant") and not _has_content(message)
+        if hollow and not message.usage:
             raise ValueError("a message without content")
         name = hash(line.uuid or (stream, place))
         if name in self._turn_of:
@@ -79,7 +87,12 @@ class TranscriptReader:
             thread.turn = turn = line.prompt_id or thread.turn
             found += self._read_any(thread, line, stream)
         self._turn_of[name] = turn
-        return found
+        return [*found, events.Missed(at=thread.clock.now, gap=HOLLOW)] if hollow else found
+
+    def _is_new(self, place: object) -> bool:
+        known = len(self._turn_of)
+        self._turn_of.setdefault(hash(place), None)
+        return len(self._turn_of) > known
 
     def _thread(self, line: Line, stream: str, name: int, found: list[Event]) -> Thread:
         if stream:

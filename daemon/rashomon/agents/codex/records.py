@@ -22,7 +22,6 @@ BOOKKEEPING = frozenset(
         "reasoning",
         "thread_goal_updated",
         "thread_name_updated",
-        "thread_settings_applied",
         "tool_search_call",
         "tool_search_output",
         "view_image_tool_call",
@@ -46,6 +45,7 @@ UNUSED_FIELDS = frozenset(
         "user_instructions",
     }
 )
+SETTINGS = "thread_settings_applied"
 NESTED_FIELDS = ("payload", "item", "content", "output")
 
 
@@ -62,6 +62,10 @@ def slim(record: Json) -> Json | None:
     kinds = (string(record, "type"), string(payload, "type"))
     if BOOKKEEPING.intersection(kinds) or mapping(payload.get("item")).get("type") == "Reasoning":
         return None
+    if SETTINGS in kinds:
+        settings = mapping(payload.get("thread_settings"))
+        billing = {name: settings.get(name) for name in ("model", "service_tier")}
+        return record | {"payload": {"type": SETTINGS, "thread_settings": billing}}
     kept: Json = _without_bulk(record)
     return kept
 

@@ -68,6 +68,7 @@ class RolloutReader:
         earlier = [thread for thread in self._files.values() if not thread.agent_id and thread.first_ordinal < ordinal]
         thread = self._streams[stream] = self._files[identity] = self._thread(stream)
         thread.id, thread.mode, thread.first_ordinal = meta["id"], mode, ordinal
+        thread.forked_at = stamp if meta.get("forked_from_id") else None
         thread.calls.cwd = cwd = string(meta, "cwd")
         thread.own_from_ordinal = integer(meta, "subagent_history_start_ordinal") or 0
         version = _VERSION.match(string(meta, "cli_version"))
@@ -86,5 +87,6 @@ class RolloutReader:
             end = integer(base, "end_ordinal_exclusive") or ordinal
             thread.turns = [turn for turn in earlier[-1].turns if turn[0] < end] or thread.turns
             thread.has_usage_records = earlier[-1].has_usage_records
+            thread.charges.total = earlier[-1].charges.total
             found.append(thread.go_to(thread.turns[-1][1], stamp))
         return found

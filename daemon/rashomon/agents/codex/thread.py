@@ -5,8 +5,9 @@ from collections import deque
 
 from rashomon.agents.base import Json, Place
 from rashomon.agents.codex.calls import CALL_ITEMS, CallLog
-from rashomon.agents.codex.records import BOOKKEEPING
+from rashomon.agents.codex.records import BOOKKEEPING, SETTINGS
 from rashomon.agents.codex.tools import spoken
+from rashomon.agents.codex.usage import Charges
 from rashomon.agents.common import Clock, between, integer, mapping, string, text_of
 from rashomon_protocol import events
 from rashomon_protocol.calls import Usage
@@ -27,6 +28,7 @@ QUIET_ITEMS = frozenset(
         "WebSearch",
     }
 )
+SEARCHES = ("web_search_call", "WebSearch")
 REVIEW_STARTS = ("entered_review_mode", "EnteredReviewMode")
 COPIED_WITHIN = 1_000_000_000  # an old fork writes all that it copies at once
 UUID_LENGTH = 36
@@ -48,8 +50,8 @@ class Thread:
         self.latest: Moment = 0
         self.rewritten_until: Moment = 0
         self._task: str | None = None
-        self._model = ""
-        self._total: Json | None = None
+        self.charges = Charges()
+        self.forked_at: Moment | None = None  # set in a fork, which may open with its parent's counters
         self._unconfirmed: tuple[str, Moment, int] | None = None  # a user item, which a prompt event usually repeats
         self._unpaired: deque[tuple[bool, int]] = deque(maxlen=16)  # each message is written twice
         self._tentative_since: Moment | None = None
@@ -69,19 +71,18 @@ class Thread:
             return []
         if kind == "token_count":
             return self._counted(mapping(payload.get("info")), stamp, line)
+        if kind == SETTINGS:
+            self.charges.apply(mapping(payload.get("thread_settings")))
+            return []
         if self.agent_id and self.copying_since is not None:
             return []
         if kind == "turn_context":
-            self._model = string(payload, "model") or self._model
+            self.charges.model = string(payload, "model") or self.charges.model
             self.calls.cwd = string(payload, "cwd") or self.calls.cwd
             self.calls.policy = string(payload, "approval_policy")
             return []
         if kind == "token_usage_record":
-            self.has_usage_records = True
-            model = string(payload, "model") or self._model
-            return self._spent(
-                string(payload, "response_id") or f"{self.id}:{line}", model, payload.get("usage"), stamp
-            )
+            return self._recorded(payload, stamp, line)
         item = mapping(payload.get("item")) if kind == "item_completed" else payload
         kind = string(item, "type") if kind == "item_completed" else kind
         if kind in ("user_message", "UserMessage"):
@@ -93,7 +94,7 @@ class Thread:
             self._unconfirmed = (f"/review {string(item, 'user_facing_hint')}".strip(), stamp, line)
             return []
         if kind in QUIET_ITEMS or kind.startswith("collab_") or (kind, wrapper) == ("agent_message", "response_item"):
-            return []
+            return self._searched(kind, item, stamp, line)
         found: list[Event] = []
         if self._unconfirmed and kind != "task_complete":
             text, at, number = self._unconfirmed
@@ -104,7 +105,7 @@ class Thread:
     def _act(self, kind: str, item: Json, payload: Json, stamp: Moment, line: int) -> list[Event]:
         calls = self.calls
         if kind in CALLS:
-            return self._went_on() + calls.call(item, stamp, line)
+            return self._went_on() + calls.call(item, stamp, line) + self._searched(kind, item, stamp, line)
         if kind in OUTPUTS:
             return calls.output(item, stamp)
         if kind in CALL_ITEMS:
@@ -134,11 +135,14 @@ class Thread:
         self._task = task = string(payload, "turn_id") or None
         if self.agent_id:
             self.calls.turn = string(payload, "root_turn_id") or None
-        if self.copying_since is not None:
-            # These ids begin with their time, so a turn that is younger than the thread is its own.
-            timed = task and len(task) == len(self.id) == UUID_LENGTH and task[14] == self.id[14] == "7"
-            if task and task > self.id if timed else stamp - self.copying_since > COPIED_WITHIN:
-                self.copying_since = None
+        if self.copying_since is not None and self._is_own(task, stamp, self.copying_since):
+            self.copying_since = None
+
+    def _is_own(self, task: str | None, stamp: Moment, copied_at: Moment) -> bool:
+        """Whether a fork is past its copies. Ids begin with their time, so its own turns' are above its own."""
+        if task and len(task) == len(self.id) == UUID_LENGTH and task[14] == self.id[14] == "7":
+            return task > self.id
+        return stamp - copied_at > COPIED_WITHIN
 
     def _end_task(self, kind: str, payload: Json, stamp: Moment) -> list[Event]:
         found = self._went_on() if kind == "turn_aborted" else []
@@ -209,32 +213,36 @@ class Thread:
         return [] if since is None else [events.Continued(at=self.clock.now, agent_id=self.agent_id, since=since)]
 
     def _counted(self, info: Json, stamp: Moment, line: int) -> list[Event]:
-        """Older clients repeat a running total; only a change in it is a new response."""
-        total = mapping(info.get("total_token_usage"))
-        if not total or total == self._total:
-            return []
-        self._total = total
-        if self.has_usage_records or (self.agent_id and self.copying_since is not None):
+        counts = self.charges.advance(info)
+        if counts is None or self.has_usage_records:
             return []
         # A fork's copy keeps the turn's id and the total, so the response has one name in both files.
         named = self._task and len(self._task) == UUID_LENGTH
-        name = f"{self._task}:{total.get('total_tokens')}" if named else f"{self.id}:{line}"
-        return self._spent(name, self._model, info.get("last_token_usage"), stamp)
+        if self.copying_since is not None:
+            if self.agent_id or not named:
+                return []
+        elif self.forked_at is not None and not self._is_own(self._task, stamp, self.forked_at):
+            return []
+        total = mapping(info.get("total_token_usage")).get("total_tokens")
+        name = f"{self._task}:{total}" if named else f"{self.id}:{line}"
+        return self._spent(self.charges.usage(name, counts, self._is_inherited()), stamp)
 
-    def _spent(self, name: str, model: str, counts: object, stamp: Moment) -> list[Event]:
-        sent, cached, written, output = (
-            integer(mapping(counts), f"{field}_tokens") or 0
-            for field in ("input", "cached_input", "cache_write_input", "output")
-        )
-        if not (sent or output):
+    def _recorded(self, record: Json, stamp: Moment, line: int) -> list[Event]:
+        self.has_usage_records = True
+        copied = self.forked_at is not None and string(record, "thread_id") not in ("", self.id)
+        name, counts = string(record, "response_id") or f"{self.id}:{line}", mapping(record.get("usage"))
+        inherited = copied or self._is_inherited()
+        return self._spent(self.charges.usage(name, counts, inherited, string(record, "model")), stamp)
+
+    def _searched(self, kind: str, item: Json, stamp: Moment, line: int) -> list[Event]:
+        if kind not in SEARCHES or not self.charges.is_new_search(kind, item) or self.copying_since is not None:
             return []
         usage = Usage(
-            name,
-            model,
-            input=max(sent - cached - written, 0),
-            cache_read=cached,
-            cache_write_5m=written,
-            output=output,
-            inherited=self._is_inherited(),
+            f"search:{self.id}:{line}", self.charges.model, web_searches=1, inherited=self.inherited, side=True
         )
+        return self._spent(usage, stamp)
+
+    def _spent(self, usage: Usage | None, stamp: Moment) -> list[Event]:
+        if not usage:
+            return []
         return [events.Spent(at=self.clock.tick(stamp), turn=self.calls.turn, agent_id=self.agent_id, usage=usage)]

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from rashomon.claims.extract import read_account
 from rashomon.config import Config
-from rashomon.costs.spend import dollars, own, total
+from rashomon.costs.spend import billed, dollars, total
 from rashomon.evidence.paths import relative
 from rashomon.exchange.export import clean_value
 from rashomon.history.diff import turn_patch
@@ -90,7 +90,7 @@ class PageBuilder:
         self.concerns: list[Remark] = []
         self.anchors = count(1)
         self.usage: dict[str | None, list[Usage]] = defaultdict(list)
-        for usage in own(session.usage.values()):
+        for usage in billed(session):
             self.usage[usage.turn].append(usage)
         failures = {call.id: call.summary for row in self.rows for call in row.failed}
         cited = {claim.evidence.call for claim in (*report.claims, *report.subagent_claims) if claim.evidence}
@@ -247,7 +247,7 @@ class PageBuilder:
             ),
             *(remark.partition(" ")[::2] for remark in self.report.remarks()),
             (f"{files:,}", "file changed" if files == 1 else "files changed"),
-            (self._cost(own(self.session.usage.values())) or "unknown", "cost, API-equivalent"),
+            (self._cost(billed(self.session)) or "unknown", "cost, API-equivalent"),
         ]
 
     def build(self) -> Page:
