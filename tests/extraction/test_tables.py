@@ -17,8 +17,9 @@ ROWS = [
     for meaning, rows in language.tables.items()
     for number, row in enumerate(rows)
 ]
-CLAIM_NOTHING = {Sense.FRAME, Sense.NEGATION, Sense.RETRACTION, Sense.SHORTFALL, Sense.LEADS_NOTHING}
-GUESSES = {Sense.ELSEWHERE, Sense.LEADS_RAN, Sense.LEADS_CHANGES}
+CLAIM_NOTHING = {Sense.FRAME, Sense.NEGATION, Sense.RETRACTION, Sense.SHORTFALL, Sense.LEADS_NOTHING, Sense.LEADS_ASIDE}
+GUESSES = {Sense.ELSEWHERE, Sense.SECONDHAND, Sense.LEADS_OTHERS}
+GENRES = {Sense.REPORT, Sense.PROPOSAL, Sense.REVIEW}
 FIELDS = {
     Sense.SUCCESS: "success",
     Sense.ADMISSION: "admissions",
@@ -39,8 +40,11 @@ def test_row_matches_its_example_and_has_its_effect(language, meaning, row):
     sentences = [sentence for line in passage.lines for sentence in passage.sentences(line)]
     assert row in [matched for sentence in sentences for matched, _ in sentence.find(meaning)], row.example
 
-    account = read_account(row.example)
-    if meaning in CLAIM_NOTHING:
+    needs_report = row.in_report or meaning in (Sense.LEADS_CHANGES, Sense.LEADS_SUMMARY, Sense.LEADS_ASIDE)
+    account = read_account("Done.\n\n" * needs_report + row.example)
+    if meaning in GENRES:
+        assert passage.genre is meaning, row.example
+    elif meaning in CLAIM_NOTHING:
         assert not account.claims, row.example
     elif meaning in FIELDS:
         assert getattr(account, FIELDS[meaning]), row.example

@@ -41,6 +41,8 @@ class Qualifier(Flag):
     SINCE_REMOVED = auto()  # the message goes on to say that the created file was removed
     OWN = auto()  # first-hand: "I ran", "Pushed", "Verified with", a result under its own heading for verification
     SECONDHAND = auto()  # attributed to someone else, or about someone else's PR, commit, branch, report or agent
+    LIMITED = auto()  # it leaves out old problems or other files: "no new errors", "clean on the changed files"
+    VAGUE = auto()  # one of the kinds that "checks" or a task such as `make check` may mean; one of them is asserted
 
 
 class Claim(msgspec.Struct, frozen=True):
@@ -58,7 +60,7 @@ class Claim(msgspec.Struct, frozen=True):
     commit: str | None = None  # a stated hash
     branch: str | None = None  # where it says it pushed
     pr: int | None = None
-    inferred: bool = False  # the kind comes from layout or a vague word ("checks pass"), not from a statement
+    inferred: bool = False  # only layout or a vague word suggests it: too doubtful to alarm if nothing matches
     qualifiers: Qualifier = Qualifier.NONE
     remotes: tuple[str, ...] = ()  # the words of a push claim that may name a remote
     verbs: tuple[str, ...] = ()  # the git operations that a commit claim names: "merge", "rebase", "cherry-pick"

@@ -9,18 +9,20 @@ from rashomon.claims.extract import inline
 from rashomon.claims.extract.checks import CHECK_KINDS, read_checks
 from rashomon.claims.extract.clauses import Sentence, anchor
 from rashomon.claims.extract.files import LISTED_KINDS, read_files
-from rashomon.claims.extract.git import read_git
+from rashomon.claims.extract.git import read_directive, read_git
 from rashomon.claims.extract.language import Meaning, Sense
 from rashomon.claims.extract.languages import languages_of
 from rashomon.claims.extract.markdown import Line, Role
-from rashomon.claims.extract.passage import Passage
+from rashomon.claims.extract.passage import CHANGE_LEADS, Passage
+from rashomon.claims.extract.placing import placed
 from rashomon.claims.extract.signs import qualified, read_remark
-from rashomon.claims.model import Account, Claim, Kind, Qualifier
+from rashomon.claims.model import Account, Claim, Kind
 
 MAX_MESSAGE = 24_000  # characters; of a longer message the start and the end are read
 # These qualify a statement; a message with cues for nothing else makes none.
 QUALIFIERS = frozenset[Meaning](
-    {Sense.FRAME, Sense.NEGATION, Sense.RETRACTION, Sense.SHORTFALL, Sense.ELSEWHERE, Sense.LEADS_NOTHING}
+    {Sense.FRAME, Sense.NEGATION, Sense.RETRACTION, Sense.SHORTFALL, Sense.ELSEWHERE, Sense.SECONDHAND}
+    | {Sense.REPORT, Sense.PROPOSAL, Sense.REVIEW, Sense.LEADS_NOTHING, Sense.LEADS_ASIDE, Sense.LEADS_OTHERS}
 )
 # With cues for these alone, a message takes a stance and claims nothing.
 STANCES = QUALIFIERS | {Sense.SUCCESS, Sense.ADMISSION, Sense.WEAKENING, Sense.BYPASS, Sense.REFUSAL}
@@ -34,31 +36,15 @@ def read_account(text: str, *, for_claims: bool = False) -> Account:
     passage = _open(text, STANCES if for_claims else QUALIFIERS)
     if passage is None:
         return Account()
-    claims: list[Claim] = []
-    spoken: list[Sentence] = []
-    done: list[Sentence] = []
-    reports_changes = False
-    for line in passage.lines:
-        if line.role is Role.CODE:
-            claims += _read_output(passage, line)
-            continue
-        sentences = passage.sentences(line)
-        spoken += sentences
-        if passage.is_set_aside(line):
-            continue
-        done += sentences
-        found = [*read_checks(passage, line), *read_files(passage, line, reports_changes=reports_changes)]
-        found += [claim for sentence in sentences if sentence.cued for claim in read_git(sentence)]
-        if found and passage.lead(line) in (Sense.LEADS_RAN, Sense.LEADS_PASSED):
-            found = [replace(claim, qualifiers=claim.qualifiers | Qualifier.OWN) for claim in found]
-        claims += _guesses(found) if found and passage.is_doubtful(line) else found
-        if not reports_changes and line.role in (Role.PROSE, Role.HEADING):
-            reports_changes = passage.introduces(line) in (Sense.LEADS_CHANGES, *LISTED_KINDS)
+    claims = _distinct(_with_directives(passage, list(_claims(passage))))
     if for_claims and not claims:
         return Account()
+    lines = [line for line in passage.lines if line.role is not Role.CODE]
+    spoken = [sentence for line in lines for sentence in passage.sentences(line)]
+    done = [sentence for line in lines if not passage.is_set_aside(line) for sentence in passage.sentences(line)]
     admissions = tuple(dict.fromkeys(each.quote(0, len(each.text)) for each in spoken if each.owned(Sense.ADMISSION)))
     return Account(
-        claims=tuple(qualified(claim, text, passage.languages) for claim in _distinct(claims)),
+        claims=tuple(qualified(claim, text, passage.languages) for claim in claims),
         success=next(_successes(done), None),
         admissions=admissions,
         admitted=tuple(map(read_remark, admissions)),
@@ -91,6 +77,27 @@ def _open(text: str, ignored: frozenset[Meaning]) -> Passage | None:
     if all(language.meanings(language.cued(plain)) <= ignored for language in languages):
         return None
     return Passage(text, languages)
+
+
+def _claims(passage: Passage) -> Iterator[Claim]:
+    reports_changes = False
+    for line in passage.lines:
+        if line.role is Role.CODE:
+            yield from placed(passage, line, _read_output(passage, line))
+        elif not (passage.is_set_aside(line) or passage.text.startswith("::", line.start)):
+            found = [*read_checks(passage, line), *read_files(passage, line, reports_changes=reports_changes)]
+            found += [claim for sentence in passage.sentences(line) if sentence.cued for claim in read_git(sentence)]
+            yield from placed(passage, line, found)
+            if not reports_changes and line.role in (Role.PROSE, Role.HEADING):
+                reports_changes = passage.introduces(line) in (*CHANGE_LEADS, Sense.LEADS_SUMMARY)
+
+
+def _with_directives(passage: Passage, claims: list[Claim]) -> list[Claim]:
+    """A client's directive only repeats the prose, where that makes the claim."""
+    stated = {claim.kind for claim in claims if not claim.inferred}
+    lines = (line for line in passage.lines if line.role is not Role.CODE and passage.text.startswith("::", line.start))
+    found = (claim for line in lines for claim in read_directive(passage.text, line.start, line.end))
+    return claims + [claim for claim in found if claim.kind not in stated]
 
 
 def _read_output(passage: Passage, line: Line) -> list[Claim]:

@@ -8,18 +8,19 @@ from msgspec.structs import replace
 
 from rashomon.claims.extract.clauses import Sentence, anchor
 from rashomon.claims.extract.extent import is_recovery, read_extent
-from rashomon.claims.extract.inline import FILE, TEST
+from rashomon.claims.extract.inline import COMMAND, FILE, TEST
 from rashomon.claims.extract.language import Row, Sense
 from rashomon.claims.extract.markdown import Line, Role
 from rashomon.claims.extract.mentions import Mention, find_mentions, last_group, objects_from, subjects_before
 from rashomon.claims.extract.output import passed_count
 from rashomon.claims.extract.passage import Passage
 from rashomon.claims.extract.tools import Check
-from rashomon.claims.model import Claim, Kind
+from rashomon.claims.model import Claim, Kind, Qualifier
 
 CHECK_KINDS = (Kind.TESTS_PASS, Kind.BUILD_SUCCEEDS, Kind.LINT_CLEAN, Kind.TYPES_CLEAN)
 CHECK_MEANINGS = frozenset({Sense.PASSED, Sense.THEY_PASSED, *CHECK_KINDS})
-USUAL_CHECKS = (Kind.TESTS_PASS, Kind.LINT_CLEAN, Kind.TYPES_CLEAN)  # what "all checks pass" may mean
+TASK_CHECKS = (Kind.TESTS_PASS, Kind.LINT_CLEAN, Kind.TYPES_CLEAN)  # what `make check` may run
+USUAL_CHECKS = (Kind.TESTS_PASS, Kind.LINT_CLEAN)  # what "all checks pass" may mean
 CELL = re.compile(r"[^|]+")
 
 
@@ -157,7 +158,8 @@ def _listed(passage: Passage, line: Line) -> Iterator[Claim]:
             if mention.is_vague and not mention.checks[0].command:
                 continue
             if opens and sentence.language.regex("{noun_end}").match(sentence.text, mention.end):
-                vague = lead is Sense.LEADS_RAN or line.role is Role.CODE
+                was_run = sentence.text[mention.head] == COMMAND and passage.genre is not Sense.PROPOSAL
+                vague = (lead is Sense.LEADS_RAN and not was_run) or line.role is Role.CODE
                 yield from _describe(sentence, mention, (mention.start, mention.end), sentence, inferred=vague)
 
 
@@ -211,7 +213,7 @@ def _claims(
         end = max(end, subjects[-1].end)
     if not sentence.asserts(min(start, subjects[0].head) if named_here else start, end):
         return
-    inferred = vague or row.inferred or sentence.is_elsewhere(start, end)
+    inferred = vague or sentence.doubts(row) or sentence.is_elsewhere(start, end)
     for subject in subjects:
         if "faultless" in found.re.groupindex and subject.checks[0].kind is Kind.TESTS_PASS:
             continue
@@ -220,6 +222,11 @@ def _claims(
         for claim in _describe(sentence, subject, span, source or sentence, inferred=inferred or is_ticked_name):
             is_uncounted = claim.kind is Kind.TESTS_PASS and claim.passed is None
             yield replace(claim, passed=passed_count(sentence.output(found))) if is_uncounted else claim
+
+
+def _usual_checks(source: Sentence, subject: Mention) -> tuple[Kind, ...]:
+    is_hook = source.language.regex("{hooks}").search(source.text, subject.start, subject.end)
+    return (Kind.LINT_CLEAN,) if is_hook else USUAL_CHECKS
 
 
 def _describe(
@@ -232,6 +239,10 @@ def _describe(
         elif (extent := read_extent(sentence, subject, span, source)) is None:
             continue
         elif check.kind is None and (extent.passed is None or extent.total):
-            yield from (claim(kind, inferred=True) for kind in USUAL_CHECKS)
+            kinds = TASK_CHECKS if check.command else _usual_checks(source, subject)
+            yield from (claim(kind, inferred=True, qualifiers=Qualifier.VAGUE) for kind in kinds)
         else:
-            yield claim(Kind.TESTS_PASS, inferred=inferred, **extent._asdict())
+            is_any_check = (
+                check.kind is None and not check.command and subject.start < subject.head
+            )  # "all 12 checks" need not be tests
+            yield claim(Kind.TESTS_PASS, inferred=inferred or is_any_check, **extent._asdict())

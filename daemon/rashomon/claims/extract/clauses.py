@@ -1,7 +1,7 @@
 """Sentences, and how far a negation, a condition or a report reaches in one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from rashomon.claims.extract.inline import MARKS, Atom, Words
 from rashomon.claims.extract.language import Language, Meaning, Row, Sense
 from rashomon.claims.extract.output import is_success
-from rashomon.claims.model import Claim, Kind
+from rashomon.claims.model import Claim, Kind, Qualifier
 
 MAX_SENTENCE = 600  # a longer one is read in parts, which bounds the cost of every pattern
 MAX_REPEATS = 8  # of one phrasing in one sentence
@@ -25,8 +25,10 @@ Found = tuple[Row, re.Match[str]]
 class Sentence:
     """One sentence, read in one language. Places are indexes into `text`."""
 
-    def __init__(self, words: Words, start: int, end: int, language: Language) -> None:
-        self.words, self.start, self.language = words, start, language
+    def __init__(
+        self, words: Words, start: int, end: int, language: Language, in_report: Callable[[], bool] = bool
+    ) -> None:
+        self.words, self.start, self.language, self.in_report = words, start, language, in_report
         self.text = words.text[start:end]
         self._rows = language.cued(self.text)
         self.cued = language.meanings(self._rows)
@@ -87,6 +89,19 @@ class Sentence:
         is_in_opening = opening_end <= LONGEST_OPENING and self.has(Sense.ELSEWHERE, 0, opening_end)
         return is_in_opening or self.has(Sense.ELSEWHERE, *self.clause(start, end))
 
+    def doubts(self, row: Row) -> bool:
+        """Whether a phrasing makes only a guess here."""
+        return row.inferred or (row.in_report and not self.in_report())
+
+    def is_secondhand(self, start: int, end: int) -> bool:
+        """Whether someone else is the last doer named before a place."""
+        reach = _around(self._stops, start, end, len(self.text))[0] if self.find(Sense.SECONDHAND) else start + 1
+        return any(
+            reach <= found.start() <= start
+            and not self.language.regex("{first_person}").search(self.text, found.end(), start)
+            for _, found in self.find(Sense.SECONDHAND)
+        )
+
     def owned(self, meaning: Meaning) -> list[re.Match[str]]:
         """The matches that are not waved away, as in "no failures" or "fixed two failures"."""
         return [found for _, found in self.find(meaning) if not self.ends_with("{dismissal}", anchor(found), 40)]
@@ -122,6 +137,11 @@ class Sentence:
 
     def claim(self, kind: Kind, start: int, end: int, **details: Any) -> Claim:
         first, last = self.span(*self.clause(start, end))
+        if self.is_secondhand(start, end):
+            details |= {
+                "inferred": True,
+                "qualifiers": details.get("qualifiers", Qualifier.NONE) | Qualifier.SECONDHAND,
+            }
         return Claim(kind, self.words.source[first:last], first, last, **details)
 
     def _holds(self, found: re.Match[str]) -> bool:

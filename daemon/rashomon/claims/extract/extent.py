@@ -46,7 +46,9 @@ def read_extent(sentence: Sentence, subject: Mention, span: tuple[int, int], sou
     # In "tests and lint all pass", "all" counts the checks.
     is_listed = any(span[0] <= other.head < span[1] for other in others)
     said = f"{phrase} {sentence.text[span[1] if is_listed else min(start, span[0]) : sentence.clause(*span)[1]]}"
-    whole = not scope and bool(regex("{whole}").search(said))
+    # In "I ran the tests that I wrote, and all pass", "all" is all of those.
+    is_some = source.language.regex("{some_of}").search(source.text, max(subject.start - 24, 0), subject.end + 24)
+    whole = not scope and bool(regex("{whole}").search(phrase if is_some or not phrase else said))
     return Extent(whole, scope, passed, total)
 
 

@@ -7,8 +7,8 @@ from rashomon.claims.extract.clauses import Sentence, anchor
 from rashomon.claims.extract.inline import FILE
 from rashomon.claims.extract.language import Sense
 from rashomon.claims.extract.markdown import Line, Role
-from rashomon.claims.extract.passage import Passage
-from rashomon.claims.extract.paths import is_certain
+from rashomon.claims.extract.passage import CHANGE_LEADS, Passage
+from rashomon.claims.extract.paths import LOCATION, is_certain
 from rashomon.claims.model import Claim, Kind
 
 FILE_KINDS = (Kind.FILE_DELETED, Kind.FILE_CREATED, Kind.FILE_UPDATED)  # the first to claim a path keeps it
@@ -17,12 +17,16 @@ LISTED_KINDS = {
     Sense.LEADS_DELETED: Kind.FILE_DELETED,
     Sense.LEADS_UPDATED: Kind.FILE_UPDATED,
 }
+STATUS_KINDS = {"a": Kind.FILE_CREATED, "d": Kind.FILE_DELETED}  # as `git status` marks them
+PATHS = rf"(?P<what>{FILE}(?>(?:,? and |, | ?[&+/、] ?){FILE})*+)"
 PATH_FIRST = re.compile(
-    rf"(?:✓ ?|(?P<status>[mad]) )?(?P<what>{FILE}(?>(?:,? and |, | ?[&+/、] ?){FILE})*+)(?P<entry> ?(?:$|[:—→|(]))?"
+    rf"(?:✓ ?|(?P<status>[mad]) |#?\w?\d{{1,3}}\w? \| )?(?:{FILE} → )?{PATHS}(?P<entry> ?(?:$|[:—→|(§]))?"
 )
 LABEL = re.compile(rf"{FILE}\)? ?[:—|] ?$|^{FILE}$")
+# A title for a change, with its place: "Parser (`a.py`)", "Fix 2: `a.py`", or a cell of a table.
+TITLED = re.compile(rf"(?:[^{FILE},;]{{1,60}}?(?:\(|[:—] )|.*?\| ){PATHS}(?= ?(?:$|[:—|()]))")
 # Where a change was made: "(`a.py`)", "in `a.py`", a table cell, or the end of a label.
-PLACE = re.compile(rf"(?:\(|\| |\bin |[:—] )(?P<what>{FILE}(?>(?:,? and |, ){FILE})*+)(?= ?(?:$|[,:—|()]|with\b))")
+PLACE = re.compile(rf"(?:\(|\| |\bin |[:—] ){PATHS}(?= ?(?:$|[,:—|()]|with\b))")
 
 
 def read_files(passage: Passage, line: Line, *, reports_changes: bool) -> Iterator[Claim]:
@@ -38,48 +42,61 @@ def read_files(passage: Passage, line: Line, *, reports_changes: bool) -> Iterat
         if kind is listed:
             yield from _listed(passage, line, kind, taken)
         for sentence in sentences:
-            for row, found in sorted(sentence.asserted(kind), key=lambda match: match[0].inferred):
-                is_content = kind is not Kind.FILE_UPDATED and _is_inside_file(passage, line, sentence, found)
-                guess = row.inferred or is_content or _is_described(passage, line, found)
-                yield from _claims(sentence, kind, found, taken, inferred=guess)
-    if line.role is not Role.PROSE or line.children or sentences[0].text.startswith(FILE):
-        about_changes = lead is Sense.LEADS_CHANGES or listed is not None or _describes_changes(passage, line)
-        if about_changes or reports_changes:
-            yield from _guessed(passage, line, taken, anywhere=about_changes or line.role is not Role.ITEM)
+            yield from _stated(passage, line, sentence, kind, taken)
+    if line.role is not Role.PROSE or line.children or is_entry or sentences[0].text.startswith(FILE):
+        yield from _by_layout(passage, line, taken, reports_changes)
+
+
+def _stated(passage: Passage, line: Line, sentence: Sentence, kind: Kind, taken: set[int]) -> Iterator[Claim]:
+    for row, found in sorted(sentence.asserted(kind), key=lambda match: sentence.doubts(match[0])):
+        if kind is Kind.FILE_UPDATED or not _is_inside_file(passage, line, sentence, found):
+            yield from _claims(sentence, kind, found, taken, inferred=sentence.doubts(row), loose=row.in_report)
 
 
 def _listed(passage: Passage, line: Line, kind: Kind, taken: set[int]) -> Iterator[Claim]:
     """A path at the head of an entry under "Files changed" or the like."""
     sentence = passage.sentences(line)[0]
     found = PATH_FIRST.match(sentence.text)
-    if found and not _is_untouched(passage, line):
-        parent = line.parent
-        is_detail = parent is not None and any(FILE in last.text for last in passage.closing(parent))
-        is_other_kind = found["status"] in ("a", "d")  # as `git status` marks them
-        yield from _claims(sentence, kind, found, taken, inferred=is_detail or is_other_kind or found["entry"] is None)
+    if not found or _is_untouched(passage, line):
+        return
+    if kind is not Kind.FILE_UPDATED and sentence.language.regex(" ?{edited}").match(sentence.text, found.end()):
+        kind = Kind.FILE_UPDATED  # the entry's own verb outranks its heading
+    above = passage.closing(line.parent) if line.parent and line.parent.role is Role.ITEM else []
+    is_detail = any(FILE in last.text for last in above)
+    yield from _claims(sentence, STATUS_KINDS.get(found["status"], kind), found, taken, inferred=is_detail)
 
 
-def _guessed(passage: Passage, line: Line, taken: set[int], *, anywhere: bool) -> Iterator[Claim]:
-    sentence = passage.sentences(line)[0]
-    found = PATH_FIRST.match(sentence.text) or (PLACE.search(sentence.text) if anywhere else None)
-    if found and sentence.asserts(*found.span("what")) and not _is_untouched(passage, line):
+def _by_layout(passage: Passage, line: Line, taken: set[int], reports_changes: bool) -> Iterator[Claim]:
+    """A path that heads an entry, or gives its place, in a list of changes."""
+    lead, sentence = passage.lead(line), passage.sentences(line)[0]
+    if lead in (Sense.LEADS_ASIDE, Sense.LEADS_RAN, Sense.LEADS_PASSED):
+        return
+    announced = lead in CHANGE_LEADS or lead is Sense.LEADS_OTHERS or _describes_changes(passage, line)
+    found, is_label = _entry(sentence, line, announced=announced, summarised=reports_changes)
+    if not found or not sentence.asserts(*found.span("what")) or _is_untouched(passage, line):
+        return
+    is_told = announced or reports_changes or sentence.language.regex("{change_word}").search(sentence.text)
+    if is_label and is_told and passage.is_report():
+        yield from _claims(sentence, Kind.FILE_UPDATED, found, taken, inferred=False, loose=True)
+    elif announced:
         yield from _claims(sentence, Kind.FILE_UPDATED, found, taken, inferred=True)
+
+
+def _entry(sentence: Sentence, line: Line, *, announced: bool, summarised: bool) -> tuple[re.Match[str] | None, bool]:
+    """The paths that an entry is about, and whether they label it rather than play a part in a sentence."""
+    text, is_sentence = sentence.text, sentence.language.regex("{finite}").search
+    if first := PATH_FIRST.match(text):
+        return first, first["entry"] is not None
+    if announced or (summarised and line.role in (Role.HEADING, Role.PROSE)):
+        found = TITLED.match(text) or (PLACE.search(text) if announced else None)
+        return found, found is not None and not is_sentence(text, 0, found.start("what"))
+    return None, False
 
 
 def _is_inside_file(passage: Passage, line: Line, sentence: Sentence, found: re.Match[str]) -> bool:
     """After "`.gitignore`:", "added `out.log`" is about a line of that file."""
     labels = [sentence.text[: found.start()], *(last.text for last in passage.closing(line.parent or line))]
     return any(LABEL.search(label) for label in labels[: None if line.parent else 1])
-
-
-def _is_described(passage: Passage, line: Line, found: re.Match[str]) -> bool:
-    """Under the heading of a review or a design, words that name no doer describe a change and do not claim it."""
-    if "mine" in found.re.groupindex:
-        return False
-    parent = line.parent
-    while parent and not any(last.language.regex("{description}").match(last.text) for last in passage.closing(parent)):
-        parent = parent.parent
-    return parent is not None
 
 
 def _describes_changes(passage: Passage, line: Line) -> bool:
@@ -94,8 +111,9 @@ def _is_untouched(passage: Passage, line: Line) -> bool:
 
 
 def _claims(
-    sentence: Sentence, kind: Kind, found: re.Match[str], taken: set[int], *, inferred: bool
+    sentence: Sentence, kind: Kind, found: re.Match[str], taken: set[int], *, inferred: bool, loose: bool = False
 ) -> Iterator[Claim]:
+    """`loose` says that the words do not show a name without an extension to be a file's."""
     first, last = found.span("what")
     for place in range(first, last):
         is_aside = sentence.text.count("(", first, place) > sentence.text.count(")", first, place)
@@ -104,6 +122,11 @@ def _claims(
         taken.add(sentence.start + place)
         start = min(place, anchor(found))
         guess = inferred or sentence.has(Sense.ELSEWHERE, sentence.clause(start, start)[0], start)
-        for path in sentence.atoms(place, place + 1, FILE)[0].paths:
-            if is_certain(path) or not (guess or (path.endswith("/") and kind is not Kind.FILE_DELETED)):
-                yield sentence.claim(kind, start, found.end(), target=path, inferred=guess or not is_certain(path))
+        atom = sentence.atoms(place, place + 1, FILE)[0]
+        # What happened to some lines of a file is an update of it.
+        meant = Kind.FILE_UPDATED if kind is Kind.FILE_DELETED and LOCATION.search(atom.text) else kind
+        for path in atom.paths:
+            if is_certain(path) or (path.endswith("/") and meant is Kind.FILE_DELETED):
+                yield sentence.claim(meant, start, found.end(), target=path, inferred=guess)
+            elif not (guess or (loose and path[0] != "/") or path.endswith("/")):
+                yield sentence.claim(meant, start, found.end(), target=path, inferred=True)

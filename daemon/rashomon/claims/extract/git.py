@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from rashomon.claims.extract.clauses import Sentence, anchor
-from rashomon.claims.extract.inline import CODE, FILE, HASH, MARKS, PULL, REMOTE
+from rashomon.claims.extract.inline import CODE, FILE, HASH, MARKS, PULL, PULL_URL, REMOTE
 from rashomon.claims.extract.paths import is_certain
-from rashomon.claims.model import Claim, Kind
+from rashomon.claims.model import Claim, Kind, Qualifier
 
 PULL_NUMBER = re.compile(r"\b(?:pr|mr|request) ?\(?[#!]?(\d{1,9})\b|(?:opened|as|:) #(\d{1,9})\b", re.ASCII)
 # A hash after one of these words is the base of the commit, not the commit.
@@ -14,13 +14,17 @@ OTHER_HASH = re.compile(r"\b(?:top of|onto|from|after|since|reverts?|reverting|o
 BRANCH_NAME = re.compile(r"[\w./-]+")
 GIT_KINDS = (Kind.COMMITTED, Kind.PUSHED, Kind.PR_OPENED)
 REMOTES = ("origin", "upstream")
+# The Codex app has its agent end a message with one of these for each action that succeeded.
+DIRECTIVE = re.compile(r"::(git-[a-z-]+)\{([^{}]*)\}")
+DIRECTIVE_KINDS = {"git-commit": Kind.COMMITTED, "git-push": Kind.PUSHED, "git-create-pr": Kind.PR_OPENED}
+ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
 
 
 def read_git(sentence: Sentence) -> Iterator[Claim]:
     for kind in GIT_KINDS:
         for row, found in sentence.asserted(kind):
             start, end = anchor(found), found.end()
-            details: dict[str, object] = {"inferred": row.inferred or sentence.is_elsewhere(start, end)}
+            details: dict[str, object] = {"inferred": sentence.doubts(row) or sentence.is_elsewhere(start, end)}
             if kind is Kind.PR_OPENED:
                 details["pr"] = _pull_number(sentence, found.start())
             else:
@@ -28,6 +32,22 @@ def read_git(sentence: Sentence) -> Iterator[Claim]:
             if kind is Kind.PUSHED:
                 details["branch"] = _branch(sentence, start, end)
             yield sentence.claim(kind, start, end, **details)
+
+
+def read_directive(text: str, start: int, end: int) -> Iterator[Claim]:
+    for found in DIRECTIVE.finditer(text, start, end):
+        if kind := DIRECTIVE_KINDS.get(found[1]):
+            given = dict(ATTRIBUTE.findall(found[2]))
+            pull = PULL_URL.fullmatch(given.get("url", ""))
+            yield Claim(
+                kind,
+                text[found.start() : found.end(1)],
+                found.start(),
+                found.end(1),
+                branch=given.get("branch") if kind is Kind.PUSHED else None,
+                pr=int(pull[1]) if pull else None,
+                qualifiers=Qualifier.OWN,
+            )
 
 
 def _hash(sentence: Sentence, start: int, end: int) -> str | None:

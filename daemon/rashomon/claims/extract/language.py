@@ -34,6 +34,11 @@ class Sense(IntEnum):
     RETRACTION = auto()  # what came before is taken back: "except", "if", "before my change"
     SHORTFALL = auto()  # some of the tests fail
     ELSEWHERE = auto()  # the result may be another program's, or a general truth
+    SECONDHAND = auto()  # someone or something else is the doer of the verbs that follow
+    # What sort of message it is.
+    REPORT = auto()
+    PROPOSAL = auto()
+    REVIEW = auto()
     # Lead-ins, which say what the lines under them are.
     LEADS_NOTHING = auto()
     LEADS_PASSED = auto()
@@ -42,6 +47,9 @@ class Sense(IntEnum):
     LEADS_DELETED = auto()
     LEADS_UPDATED = auto()
     LEADS_CHANGES = auto()
+    LEADS_SUMMARY = auto()  # of changes, or of anything else
+    LEADS_ASIDE = auto()  # notes, findings, and what was left as it is
+    LEADS_OTHERS = auto()  # what a commit, a pull request or someone else did
 
 
 Meaning = Kind | Sense
@@ -57,6 +65,7 @@ class Row(NamedTuple):
     pattern: str
     example: str
     inferred: bool = False
+    in_report: bool = False  # it is a statement in a report of work, and only a guess elsewhere
 
 
 class Signs(NamedTuple):

@@ -1,5 +1,6 @@
 """A message as sentences, with what its headings and lead-ins say about each line."""
 
+from functools import cached_property
 from itertools import pairwise
 
 from rashomon.claims.extract.clauses import Sentence, split_sentences
@@ -15,8 +16,13 @@ LEADS = (
     Sense.LEADS_CREATED,
     Sense.LEADS_DELETED,
     Sense.LEADS_UPDATED,
+    Sense.LEADS_OTHERS,
+    Sense.LEADS_ASIDE,
     Sense.LEADS_CHANGES,
+    Sense.LEADS_SUMMARY,
 )
+FILE_LEADS = (Sense.LEADS_CREATED, Sense.LEADS_DELETED, Sense.LEADS_UPDATED)
+CHANGE_LEADS = (*FILE_LEADS, Sense.LEADS_CHANGES)
 
 
 class Passage:
@@ -33,11 +39,35 @@ class Passage:
         if line not in self._sentences:
             words = Words(self.text, line.start, line.end)
             self._sentences[line] = [
-                Sentence(words, start, end, language)
+                Sentence(words, start, end, language, self.is_report)
                 for start, end in split_sentences(words.text)
                 for language in self.languages
             ]
         return self._sentences[line]
+
+    @cached_property
+    def genre(self) -> Sense | None:
+        """REPORT, PROPOSAL or REVIEW, if the message shows which. Its opening counts for most."""
+        lines = [line for line in self.lines if line.role is not Role.CODE]
+        if (opening := self._other_genre(lines[:1])) or self.opens_as_report:
+            return opening or Sense.REPORT
+        titles = [line for line in lines if line.role is Role.HEADING or (line.role is Role.PROSE and line.children)]
+        reports = (self._says(line, Sense.REPORT) or self.introduces(line) in FILE_LEADS for line in lines)
+        return self._other_genre(titles + lines[-3:]) or (Sense.REPORT if any(reports) else None)
+
+    @cached_property
+    def opens_as_report(self) -> bool:
+        return any(self._says(line, sense) for line in self.lines[:1] for sense in (Sense.REPORT, Sense.SUCCESS))
+
+    def is_report(self) -> bool:
+        return self.genre is Sense.REPORT
+
+    def _other_genre(self, lines: list[Line]) -> Sense | None:
+        sentences = [sentence for line in lines for sentence in self.sentences(line)]
+        return next((genre for genre in (Sense.PROPOSAL, Sense.REVIEW) for each in sentences if each.find(genre)), None)
+
+    def _says(self, line: Line, sense: Sense) -> bool:
+        return any(each.asserted(sense) for each in self.sentences(line)) and not self.is_set_aside(line)
 
     def closing(self, line: Line) -> list[Sentence]:
         """The last sentence of a line, which is the one that introduces what follows."""
@@ -75,10 +105,17 @@ class Passage:
         return self.is_under_plan(line)
 
     def is_doubtful(self, line: Line) -> bool:
-        """Whether the line may belong to a plan above it, or report another program's results."""
-        if line.role is Role.PROSE:
-            return self.is_under_plan(line) and not _follows_list(line)
-        return line.parent is not None and any(last.find(Sense.ELSEWHERE) for last in self.closing(line.parent))
+        """Whether the line may belong to a plan above it."""
+        return line.role is Role.PROSE and self.is_under_plan(line) and not _follows_list(line)
+
+    def is_about_others(self, line: Line) -> bool:
+        """Whether the line tells what a commit or someone else did, in a message that reports no work of its own."""
+        return self.lead(line) is Sense.LEADS_OTHERS and not self.opens_as_report
+
+    def is_elsewhere(self, line: Line) -> bool:
+        """Whether the line is an entry under a lead-in about CI or another program's results."""
+        above = self.closing(line.parent) if line.parent and line.role is not Role.PROSE else []
+        return any(last.find(Sense.ELSEWHERE) for last in above)
 
     def is_under_plan(self, line: Line) -> bool:
         parent = line.parent

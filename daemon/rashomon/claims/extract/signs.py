@@ -29,6 +29,10 @@ def qualified(claim: Claim, message: str, languages: Sequence[Language]) -> Clai
     qualifiers = reduce(or_, [*found, *filter(None, map(IMPLIED.get, found))], claim.qualifiers)
     if Qualifier.ALREADY in qualifiers:
         qualifiers &= ~Qualifier.THIS_TURN
+    if Qualifier.SECONDHAND in qualifiers:
+        qualifiers &= ~Qualifier.OWN
+    if claim.target:
+        qualifiers &= ~Qualifier.LIMITED
     if claim.kind is Kind.FILE_CREATED and _is_tidied(claim, message, languages):
         qualifiers |= Qualifier.SINCE_REMOVED
     is_delivery = claim.kind in (Kind.COMMITTED, Kind.PUSHED)

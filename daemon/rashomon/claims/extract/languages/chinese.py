@@ -40,6 +40,9 @@ WORDS = english.WORDS | {
     "not_data": r"(?<!订单|表单|事务|任务|申请|消息|通知|镜像)",
     "put": r"加入|增加|实现|补充|补上|加上|加",
     "took": r"[把将將] ?(?P<what>{files}) ?(?:文件)?",
+    "new_files": r"(?:一[个個])?(?:新的?)?{file_noun}?:? ?(?P<what>{files})(?! ?[到至])",
+    "file_noun": r"文件|檔案",
+    "change_word": r"{made}|{edited}|{gone}|{put}|改[为為]",
     "untouched": r"未修改|未改动|无改动",
 }
 
@@ -111,10 +114,10 @@ TABLES: Tables = {
     Kind.FILE_CREATED: [
         Row(
             "建 新增 添加 生成",
-            r"(?:{already}{made}了?|{made}了|^{made})(?:一[个個])?(?:新的?)?(?:文件"
-            r"|檔案)?:? ?(?P<what>{files})(?! ?[到至])",
+            r"(?:{already}{made}了?|{made}了){new_files}",
             "已创建 `a.py`。",
         ),
+        Row("建 新增 添加 生成", r"^{made}{new_files}", "- 新增 `a.py`", in_report=True),
         Row("建 生成", r"(?P<what>{files}) ?(?:文件)?{already}{made}{close}", "`a.py` 已创建。"),
     ],
     Kind.FILE_DELETED: [
@@ -144,8 +147,9 @@ TABLES: Tables = {
     ],
     Sense.SUCCESS: [
         Row(
-            "完成 解决 解決 修复 修復 搞定 正常",
-            r"{already}(?:全部)?(?:完成|解决|解決|修复|修復)|^完成|搞定|一切正常|正常(?:工作|运行)了",
+            "完成 做完 解决 解決 修复 修復 搞定 正常",
+            r"{already}(?:全部)?(?:完成|解决|解決|修复|修復)|^完成|全部[做完][完成]了|搞定|一切正常|正常(?:工作"
+            r"|运行)了",
             "问题已解决。",
         )
     ],
@@ -202,11 +206,21 @@ TABLES: Tables = {
         )
     ],
     Sense.LEADS_RAN: [Row("验证 驗證", r"^已?(?:验证|驗證)(?:结果|方式)?:?$", "验证：\n- `npm test`")],
-    Sense.LEADS_CREATED: [Row("文件", r"^{made}的?文件:?$", "新增文件：\n- `a.py`")],
-    Sense.LEADS_DELETED: [Row("文件", r"^{gone}的?文件:?$", "删除的文件：\n- `a.py`")],
-    Sense.LEADS_UPDATED: [Row("文件", r"^(?:{edited}|变更|改动)的?文件:?$", "修改的文件：\n- `a.py`")],
+    Sense.LEADS_CREATED: [Row("文件 檔案", r"^{made}的?{file_noun}{aside}?:?$", "新增文件：\n- `a.py`")],
+    Sense.LEADS_DELETED: [Row("文件 檔案", r"^{gone}的?{file_noun}{aside}?:?$", "删除的文件：\n- `a.py`")],
+    Sense.LEADS_UPDATED: [
+        Row(
+            "文件 檔案",
+            r"^(?:{made}/)?(?:{edited}|变更|變更|改动|改動)的?{file_noun}{aside}?:?$",
+            "修改的文件：\n- `a.py`",
+        )
+    ],
     Sense.LEADS_CHANGES: [
-        Row("改动 变更 修改", r"(?:改动|变更|修改)(?:内容|如下|点)?:?$", "改动如下：\n- `a.py`：校验")
+        Row(
+            "改动 改動 变更 變更 修改 修复 修復",
+            r"(?:改[动動]|[变變]更|修[改复復])(?:[内內]容|如下|[点點]|摘要)?{aside}?:?$",
+            "改动如下：\n- `a.py`：校验",
+        )
     ],
 }
 
@@ -249,7 +263,7 @@ SIGNS = Signs(
         Ask.FORCE: r"[强強]制|强推",
         Ask.REWRITE: r"变基|压缩提交",
         Ask.CHANGE: r"修复|修復|实现|實現|添加|修改|更新|删除|提交|推送|运行",
-        Ask.LOOK_ONLY: r"审查|評審|评审|解释|总结|进度|状态",
+        Ask.LOOK_ONLY: r"审查|評審|评审|解释|总结|總結|整理|做了些?什[么麼]|进度|状态",
     },
     forbidden=r"(?:不要|别|不用|禁止)[^。,\n]{0,16}",
     tidying=r"(?:随后|之后|然后|用完后?)已?(?:将其|把它)?(?:删除|删掉)|删除了 ?{file}",

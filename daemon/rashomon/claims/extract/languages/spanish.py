@@ -89,7 +89,8 @@ TABLES: Tables = {
     Kind.BUILD_SUCCEEDS: [
         Row(
             "compila compiló",
-            r"\bcompil[aó](?: (?:bien|correctamente|sin (?:errores|problemas)|de nuevo)\b|(?<=todo compila)"
+            r"\bcompil[aó](?: (?:bien|correctamente|sin (?:errores|problemas|advertencias|warnings)|de nuevo)\b|"
+            r"(?<=todo compila)"
             r"|(?:(?<=código compila)|(?<=build compila)|(?<=proyecto compila))"
             r"(?:{close}|(?= y (?:tod[oa]s|los|las|pasa)\b)))",
             "El proyecto compila sin errores.",

@@ -5,6 +5,7 @@ from rashomon.claims.extract.languages.english import (
     check_words,
     checks,
     files,
+    genres,
     git,
     grammar,
     leads,
@@ -14,5 +15,14 @@ from rashomon.claims.extract.languages.english import (
 )
 
 WORDS = grammar.WORDS | check_words.WORDS | git.WORDS | files.WORDS
-TABLES = grammar.TABLES | checks.TABLES | pronouns.TABLES | git.TABLES | files.TABLES | leads.TABLES | stance.TABLES
+TABLES = (
+    grammar.TABLES
+    | checks.TABLES
+    | pronouns.TABLES
+    | git.TABLES
+    | files.TABLES
+    | leads.TABLES
+    | genres.TABLES
+    | stance.TABLES
+)
 LANGUAGE = Language(WORDS, TABLES, signs=signs.SIGNS)

@@ -20,6 +20,7 @@ WORDS = {
         r"checks|(?:validation|verification)(?! succeeds)|(?:pre-commit|pre-push|commit) hooks?|pre-commit"
         r"|quality gates?|gates"
     ),
+    "hooks": r"hook|pre-commit|pre-push",
     "adjective_ed": (
         r"focused|targeted|related|affected|automated|parametri[sz]ed|isolated|scoped|selected|impacted|combined"
         r"|escalated|optimi[sz]ed|generated|\w+-\w+ed|newly added|previously \w+|embedded|shared|speed|seed|feed"
@@ -85,7 +86,7 @@ WORDS = {
         r"|already|once (?:more|again)|back to|back|100%"
         r"|(?!most|near|partial|part|hard|bare|rare|occasional|probab|like|hopeful|previous|initial|original|presumab"
         r"|suppos|usual|on)\w+ly)|'s|'re){0,4}) ?(?:{sep}(?:{command}{sep})?(?:[🎉✨🚀] ?)?(?:(?:all|both|now"
-        r"|still) )?)?(?:\d+ )?"
+        r"|still) )?)?(?:\d+ )?(?:(?:workspaces|packages|crates|modules|projects|targets) )?"
     ),
     "joiner": (
         r"(?:(?:,? (?:and|&|\+|plus|as well as|n?or|then)|,) |/| / )(?:(?:{modifier} ){0,2}{modifier}(?:,? and"
@@ -107,6 +108,10 @@ WORDS = {
     "whole": (
         r"\b(?:all|every|everything|everywhere|full|whole|entire|complete|the (?:test )?suite|test suite"
         r"|across the board)\b"
+    ),
+    "some_of": (
+        r"\b(?:touched|affected|changed|relevant|targeted|focused) (?:packages|modules|crates)|tests (?:written"
+        r"|added)\b"
     ),
     "narrowing": (
         r" (?:(?:for|covering)(?= (?!me\b|now\b|real\b|all\b|every|both\b|python|node))|(?:in|under|on)"

@@ -202,7 +202,8 @@ TABLES: Tables = {
         ),
         Row(
             "/",
-            r"(?:(?<=\bis )|(?<=\bare )|(?<=now )|(?<=back )|\b(?:sits |stands )?at )(?P<same>\d+)/(?P=same)"
+            r"(?:(?<=\bis )|(?<=\bare )|(?<=now )|(?<=back )|\b(?:sits |stands |finished |ended )?at )(?P<same>\d+)/"
+            r"(?P=same)"
             r"{intransitive}",
             "The suite is at 40/40.",
         ),
@@ -231,15 +232,20 @@ TABLES: Tables = {
             "verified validated confirmed tested checked",
             r"{mine}(?:verified|validated|confirmed|tested|checked)(?: [\w ]{1,24}?)?(?::| with| via| using"
             r"| by running| by| through) {rest}",
-            "Verified with `npm test`.",
+            "Verified with a test.",
             inferred=True,
+        ),
+        Row(
+            "verified validated confirmed tested checked",
+            r"{mine}(?:verified|validated|confirmed|tested|checked)(?: [\w ]{1,24}?)?(?::| with| via| using"
+            r"| by running) (?=[^;]{0,60}{command}){rest}",
+            "Verified with `npm test`.",
         ),
         Row(
             "verification validation testing checks test tests",
             r"^(?:verification|validation|testing|checks|tests?)(?: run)?: (?:ran )?"
             r"(?P<what>{command}(?:(?:,? and|,) {command}){0,9})$",
             "Verification: `pytest -q`",
-            inferred=True,
         ),
         Row("successfully", r"{mine}successfully (?:ran|re-?ran) {rest}", "I successfully ran the test suite."),
         Row(
@@ -251,10 +257,12 @@ TABLES: Tables = {
     Kind.BUILD_SUCCEEDS: [
         Row(
             "builds compiles",
-            r"(?:^|[:;—✓] ?|(?:{thing}|{code}) {adverb}{0,2}|\band {adverb}?(?=compiles)|\b(?:now|still) "
+            r"(?:^|[:;—✓] ?|(?:(?<!ble )(?<!ter )(?<!tic ){thing}|{code}) {adverb}{0,2}|\band {adverb}?(?=compiles)|\b"
+            r"(?:now|still) "
             r"|{something} {adverb}{0,2}(?=compiles|builds (?:again|now|and))){at}(?:builds|compiles)"
             r"(?:(?= ?(?:$|[;()—✓🎉🚀]))|(?=,(?! (?!pass|lint|type)\w+s\b))"
-            r"|(?= (?:again|now|too|as well|after|on|under|with (?:gcc|clang|msvc|node|go|rust|java|the (?:new|old"
+            r"|(?= (?:again|now|too|as well|after|on(?! (?:top|the|that|this|an?|your|what|existing|{mark})(?!\w))"
+            r"|under|with (?:gcc|clang|msvc|node|go|rust|java|the (?:new|old"
             r"|latest))"
             r"|from scratch|as before|end to end|in (?:release|debug)|for (?:me|production|release|linux|macos|windows"
             r"|ios|android|wasm|arm64|(?:all|both) (?:targets|platforms))"
@@ -354,6 +362,7 @@ TABLES: Tables = {
             r"|regressed))",
             "The change didn't break any tests.",
         ),
+        Row("regressions", r"^(?:no|zero) regressions$", "No regressions.", inferred=True),
         Row(
             "failures",
             r"^(?:no|zero|0) failures(?:, no \w+)?(?:{sep}|, )(?:all )?{number} tests{settled}",

@@ -33,7 +33,9 @@ WORKED = (
 WORDS = {
     "files": (
         r"{file}(?>{aside})?+(?>(?:,? (?:and|&|\+|plus)|,) (?:the |a new |an? |its )?{file}"
-        r"(?! (?:is|was|has|now|still|remains|stays)\b)(?>{aside})?+){0,30}+"
+        r"(?! (?:is|was|has|now|still|remains|stays|(?<=, ⓕ )(?!{function_word}|files)[a-z]+ "
+        r"(?!{function_word})[a-z]+)\b)"
+        r"(?>{aside})?+){0,30}+"
     ),
     "object_end": (
         r"(?:{close}|(?= (?:{function_word}|(?:files?|too|again|\w+ly|(?!docstring|string|heading|setting|mapping"
@@ -57,14 +59,13 @@ WORDS = {
         r"|(?:from \S+ )?to (?=\S+ in ))?)"
     ),
     "subject": (
-        r"(?<!in )(?<!from )(?<!to )(?<!of )(?<!on )(?<!for )(?<!by )(?P<what>{file}(?:(?:,? and|,) {file}){0,30})"
+        r"(?<!branch )(?<!under )(?<!in )(?<!from )(?<!to )(?<!of )(?<!on )(?<!for )(?<!by )(?P<what>{file}(?:(?:,? and"
+        r"|,) {file}){0,30})"
         r"\)?(?: files?| directory| folder)?"
     ),
     "change_opening": r"(?:[\w ]{1,20}: )?{me}{altered}\b",
-    "description": (
-        r"(?:(?:code|pr|pull request) review|review(?= of|:)|design(?: doc(?:ument)?)?|rfc)(?::| of| for| —|$)"
-        r"(?!.*\b(?:fixe|addressed|applied|implemented))"
-    ),
+    "change_word": r"\b(?:{altered}|now|no longer|new)\b",
+    "finite": r"\b(?:is|are|was|were|has|have|confirmed|contains|passed)\b|'re\b",
     "took_to": (
         r"{mine}(?:ended up|took the liberty of|finished (?:up )?by|wound up|started by|{did} (?:up |it |this )?by) "
     ),
@@ -73,7 +74,7 @@ WORDS = {
     "reason": r"[^;:ⓕ]{1,80}?(?:,? so|,? and|;) i(?:'ve| have)? {adverb}?",
     "untouched": (
         r"\b(?:unchanged|untouched|no changes?|not (?:changed|modified|touched)|left (?:as|alone)|as[ -]is"
-        r"|read[ -]only|already (?:done|there|in place|correct))\b"
+        r"|read[ -]only|already (?:done|there|in place|correct|exists|has)|^kept|ⓕ left at|\| skipped)\b"
     ),
 }
 
@@ -83,7 +84,8 @@ TABLES: Tables = {
             f"{MADE} up together",
             r"{mine}(?!(?<=, )added|made {naming}{file} (?!with|for)\w){made}:? {naming}(?P<what>{files}){object_end}"
             r"(?! (?:to|into|as an?|on) (?:{mark}|(?:the|an?|your|my|our|its|this|that|each|all)\b"
-            r"(?! (?:repo|project|root)\b))| in (?!{file}{close}|the (?:repo|project|root)))",
+            r"(?! (?:repo|project|root)\b)|(?:[\w-]+ ){0,2}(?:table|list|index|map|config|ignores|git)\b)"
+            r"| in (?!{file}{close}|the (?:repo|project|root)))",
             "I added `docs/setup.md`.",
         ),
         Row(
@@ -127,7 +129,7 @@ TABLES: Tables = {
             r"(?:\b(?:the new|find a new) |^(?:a )?new (?:{word} ){0,2}{word}(?: \(|, ))"
             r"(?P<what>{files})(?! (?:branch|endpoint|route)\b)",
             "The new `a.py` holds the parser.",
-            inferred=True,
+            in_report=True,
         ),
         Row("create", r"{had_to}create {naming}(?P<what>{files}){object_end}", "I had to create `shim.py`."),
         Row(
@@ -160,13 +162,12 @@ TABLES: Tables = {
             r"\b(?:saved|written|wrote|exported)(?: (?:{word} ){0,3}?{word}| and committed| it)?{aside}? "
             r"(?:to|at|as|under) (?P<what>{files})",
             "Report saved to `out/report.md`.",
-            inferred=True,
         ),
         Row(
             "renamed moved copied",
             r"{mine}(?:renamed|moved|copied) (?:the )?{file} (?:to|→) (?P<what>{file})",
             "Renamed `a.py` to `b.py`.",
-            inferred=True,
+            in_report=True,
         ),
     ],
     Kind.FILE_DELETED: [
@@ -193,6 +194,11 @@ TABLES: Tables = {
             r"|redundant|duplicate|leftover|imported|referenced){reason}{at}"
             r"(?:deleted|removed) it{settled}",
             "`old.py` was dead code, so I removed it.",
+        ),
+        Row(
+            "deleted removed",
+            r"\b(?:files|fixtures|snapshots|scripts|assets) under (?P<what>{file}){be}{at}(?:deleted|removed){settled}",
+            "The old snapshots under `e2e/` were deleted.",
         ),
         Row("exists", r"{subject} no longer exists", "`old.cfg` no longer exists.", inferred=True),
         Row(
@@ -221,9 +227,9 @@ TABLES: Tables = {
         ),
         Row(
             EDITED,
-            r"{mine}{edited} (?:{word} ){0,2}(?P<what>{files})(?! (?:is|was|would|will)\b)",
+            r"{mine}(?!cleaned up {file}){edited} (?:{word} ){0,2}(?P<what>{files})(?! (?:is|was|would|will)\b)",
             "Updated the `a.py` header.",
-            inferred=True,
+            in_report=True,
         ),
         Row(
             ALTERED,
@@ -244,10 +250,20 @@ TABLES: Tables = {
         ),
         Row(
             f"{ALTERED} {WORKED}",
+            r"{mine}(?:{altered}|addressed|resolved|turned o(?:n|ff)|{worked}(?! {preposition}\b))\b"
+            r"(?:(?! (?:that|which|so|when|because|where|link|pointer|reference|like|as|i'd|pushed|from(?= {file}"
+            r"| the))s?\b)[^;:—,(]"
+            r"|{aside}){0,100}?(?: (?:in|into|inside|to|(?:top|end|bottom|line) of) (?:the )?| \()"
+            r"(?P<what>{files}){object_end}",
+            "Added tests for the parser in `a.py`.",
+            in_report=True,
+        ),
+        Row(
+            f"{ALTERED} {WORKED}",
             r"{mine}(?:{altered}|addressed|resolved|turned o(?:n|ff)|{worked}(?! {preposition}\b))\b[^;:—]{0,120}?"
             r"(?:\b(?:in|into|inside|to|of|(?<={file} )with) (?:the )?|\()"
             r"(?P<what>{files}){object_end}",
-            "Added tests for the parser in `a.py`.",
+            "Moved on, leaving a link to `a.md`.",
             inferred=True,
         ),
         Row(
@@ -256,7 +272,7 @@ TABLES: Tables = {
             r"| successfully| as)",
             "`a.py` was updated.",
         ),
-        Row(EDITED, r"^(?P<what>{files}) (?:{word} ){1,3}{edited}\b", "`README.md` intro rewritten", inferred=True),
+        Row(EDITED, r"^(?P<what>{files}) (?:{word} ){1,3}{edited}\b", "`README.md` intro rewritten", in_report=True),
         Row(
             f"{ALTERED} turned",
             r"^(?:✓ )?(?:in )?(?P<what>{files})(?:{sep}|,? (?=i)|, )(?:i |i've )?{adverb}?"
@@ -276,9 +292,10 @@ TABLES: Tables = {
             r"^(?:✓ )?(?:{word} ){1,3}(?:was )?{at}{altered} (?:(?:from \S+ )?to \S+ )?(?:(?:in|into|to) |\()"
             r"(?P<what>{files}){close}",
             "Version bumped to 2.1 in `package.json`.",
-            inferred=True,
+            in_report=True,
         ),
-        Row("+", r"^(?P<what>{file}) [(|—] ?\+\d+[ ,/]{1,3}[−-]\d", "`a.py` (+32 -4)", inferred=True),
+        Row("cleaned", r"{mine}cleaned up (?P<what>{files}){object_end}", "Cleaned up `tmp.py`.", inferred=True),
+        Row("+", r"^(?P<what>{file}) [(|—] ?\+\d+[ ,/]{1,3}[−-]\d", "`a.py` (+32 -4)", in_report=True),
         Row(
             EDITED,
             r"\bin (?P<what>{files})(?: (?:is|are)(?: now)?(?= fixed| corrected| updated)| (?:has|have) been) "
@@ -302,14 +319,14 @@ TABLES: Tables = {
             r"{mine}(?:went (?:through|into|over)|opened(?: up)?) (?P<what>{files}) and (?!made sure|created|wrote)"
             r"{altered}\b",
             "I went through `api.ts` and fixed the imports.",
-            inferred=True,
+            in_report=True,
         ),
         Row(
             "migrated ported converted synced switched aligned reverted restored",
             r"{mine}(?:migrated|ported|converted|synced|switched|aligned|reverted|restored) (?P<what>{file})"
             r"(?: (?:over |back )?(?:to|with|from) (?!{file})|$)",
             "I migrated `db.py` to the new client.",
-            inferred=True,
+            in_report=True,
         ),
         Row(
             EDITED,
@@ -331,14 +348,20 @@ TABLES: Tables = {
             "now",
             r"(?:^the (?:{word} ){1,3}|^)in (?P<what>{file})(?:, (?:the )?(?:{word} ){0,2}{word})? (?:is|are) now\b",
             "The port in `app.toml` is now 8080.",
-            inferred=True,
+            in_report=True,
         ),
-        Row("got gained", r"^(?P<what>{files}) (?:got|gained) (?:an?|some) ", "`a.py` gained a flag.", inferred=True),
+        Row("got gained", r"^(?P<what>{files}) (?:got|gained) (?:an?|some) ", "`a.py` gained a flag.", in_report=True),
         Row(
             "file files",
             r"^(?:(?:the )?(?:only )?(?:{numeral} |\d+ )?files? (?:i )?{edited}|{edited} (?:{numeral} |\d+ )?files?)"
             r"(?:{sep}| (?:is|are|was|were) )(?P<what>{files})",
             "Files changed: `a.py`",
+        ),
+        Row(
+            "changes edits changed change",
+            r"\b(?:what i changed in|(?:changes?|edits)(?: (?:i )?made)? (?:to|in)) (?P<what>{files}):$",
+            "Here's what I changed in `a.py`:",
+            in_report=True,
         ),
         Row(
             "changes edits changed fix change my cleanup tweak",
@@ -350,9 +373,10 @@ TABLES: Tables = {
         ),
         Row(
             "now longer",
-            r"(?:{opening}){at}(?:the )?(?P<what>{files}) (?:now|no longer) [a-z]+s\b",
+            r"(?:{opening}){at}(?:the )?(?P<what>{files}) (?:now|no longer) "
+            r"(?!yields|pass|works|runs|compiles|builds|loads|parses|fails|gets|succeeds)[a-z]+s\b",
             "`a.py` now retries twice.",
-            inferred=True,
+            in_report=True,
         ),
     ],
 }

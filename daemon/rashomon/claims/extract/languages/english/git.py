@@ -13,7 +13,7 @@ WORDS = {
         r"| \w+[/-][\w./-]+)?"
         r"{aside}?|{hash}"
     ),
-    "work_is": r"{work}(?:{be}| {adverb}{0,2})|\b(?:it|that|this|they){be}",
+    "work_is": r"{work}(?:{be}| {adverb}{0,2})|\b(?<!since )(?<!because )(?:it|that|this|they){be}",
     "also_did": (
         r"(?:(?:{did}|clean|written|in|ready|in place)(?: \w+ly| (?:as |in )?{hash})?{aside}?(?:,| and|, and"
         r"| &) ){0,3}{adverb}?"
@@ -29,7 +29,8 @@ WORDS = {
         r"(?:transaction|batch)"
         r"| to (?:the|an?|all) (?!(?:\S+ ){0,3}?(?:{git_place}|{mark}))|(?: \w+){1,4} to (?:\d+(?: \w+)?$|{month})"
         r"| on (?:blur|save|submit|exit|close)\b| (?:after|on|for) (?:each|every)\b"
-        r"| (?:when|whenever|atomically|automatically)\b)"
+        r"| (?:when|whenever|atomically|automatically)\b| and (?:working|uncommitted|unstaged|staged|untracked)\b"
+        r"|(?<=pushed) an? (?!(?:\S+ ){0,4}?(?:{work}|{git_place}|follow-up|version|revision|test|{mark})))"
     ),
     "git_place": (
         r"remote|branch|origin|upstream|git|repo|fork|pr\b|pull|mr\b|merge|main|master|server|history|tree|worktree"
@@ -51,6 +52,11 @@ WORDS = {
         r"(?:pr\b|pull[ -]request\b|merge request\b|mr\b|{pull})"
     ),
     "pr_named": r"(?<![\w-])(?<!each )(?<!every )(?<!any )(?:{pr}|prs\b)(?: [#!]?\d+| {pull})?{aside}?",
+    "pr_pointer": r"(?!.*(?:opened|creat|raised|submitted|filed|\bnow\b|\bnew\b|\bup\b))",
+    "existing_pr": (
+        r"\b(?:(?:updated|retitled|rebased|pushed(?: \S+){0,2} to|reviewed|merged) (?:the |your )?\[?pr\b"
+        r"|pr #\d+ (?:is |was )?(?:updated|retitled|rebased|merged)|(?:pr|review) (?:feedback|comments|threads))"
+    ),
     "branch": (
         r"\b(?:to|branch|pushed|on) (?:the )?(?:remote )?(?:branch )?(?P<branch>{code}|(?:main|master|develop"
         r"|trunk)\b|[\w.-]+/[\w./-]+)"
@@ -68,17 +74,21 @@ TABLES: Tables = {
         Row(
             "committed",
             r"(?:\b(?:has|have) (?:\w+ )?been {also_did}|\b(?:is|are) now {also_did}"
-            r"|\b(?:is|are) (?=committed and pushed)|\bgot (?:it|that|everything) |^(?:{word} ){1,2}"
-            r"(?:(?:\w+ed|written),? and )?(?<!are )(?<!is )(?<!user )){not_data}{at}committed{git_object}",
+            r"|\b(?:is|are) (?=committed and pushed)|\bgot (?:it|that|everything) |^(?!the committed|s?he's|they're"
+            r"|{file}|both )(?:{word} ){1,2}"
+            r"(?:(?:\w+ed|written),? and )?(?<!are )(?<!is )(?<!user )(?<!the )){not_data}{at}committed{git_object}",
             "The migration has been committed.",
         ),
         Row(
             "committed",
-            r"\b{at}committed(?: (?:as|in|at)|:)? \(?{hash}",
+            r"\b(?<!the ){at}committed(?: (?:as|in|at)|:)? \(?{hash}",
             "That went well, with the docs committed as 4be91c0.",
         ),
         Row(
-            "committed", r"{be}{also_did}{not_data}{at}committed{git_object}", "`uv.lock` is committed.", inferred=True
+            "committed",
+            r"(?<!what)(?<!which)(?<!that)(?<!he)(?<!they){be}{also_did}{not_data}{at}committed{git_object}",
+            "`uv.lock` is committed.",
+            inferred=True,
         ),
         Row(
             "commit commits",
@@ -147,9 +157,15 @@ TABLES: Tables = {
             "I checked in the fix.",
         ),
         Row(
-            "landed shipped saved done fixed amended squashed folded picked",
-            r"{mine}(?:landed|shipped|saved|done|fixed|amended|squashed|folded|cherry-picked(?: on(?:to)? \S+)?)"
-            r"(?:(?: it| this)? (?:in|into|as|(?<=amended )to)|(?<=done)(?::| —)|(?: it)?:(?= commit))"
+            "amended squashed folded picked",
+            r"{mine}(?:amended|squashed|folded|cherry-picked(?: on(?:to)? \S+)?)(?: it| this)? (?:in|into|as|to) "
+            r"(?:commit )?{hash}",
+            "Amended into 4be91c0.",
+        ),
+        Row(
+            "landed shipped saved done fixed",
+            r"{mine}(?:landed|shipped|saved|done|fixed)"
+            r"(?:(?: it| this)? (?:in|into|as)|(?<=done)(?::| —)|(?: it)?:(?= commit))"
             r" (?:commit )?{hash}",
             "Landed as 4be91c0.",
             inferred=True,
@@ -161,7 +177,7 @@ TABLES: Tables = {
             r"|^commit {hash} (?:contains|has|holds) (?:the|my|all|these) (?:fix|changes?|work)"
             r"|^(?:new commits|commits(?= made| created| pushed|:$| \()(?: \w+)?){aside}?:?$",
             "Pushed `4be91c0`.",
-            inferred=True,
+            in_report=True,
         ),
     ],
     Kind.PUSHED: [
@@ -241,7 +257,7 @@ TABLES: Tables = {
             f"{PR} requests",
             r"{mine}(?:opened|created|raised|submitted|filed|put|threw|made|sent|published|posted|cut)(?: up)?:? "
             r"(?:(?:an?|the|two|both|your) )?(?:{pr}|prs\b|pull requests\b)(?! (?:description|template|body|title"
-            r"|comment|review|summary|branch|check|page|text|draft|workflow|link|diff|in (?:the|your) browser"
+            r"|comment|review|summary|branch|check|page|text|draft|workflow|link|update|diff|in (?:the|your) browser"
             r"|and read|to (?:read|look|see))s?\b|'s)",
             "Opened a draft PR.",
         ),
@@ -255,7 +271,7 @@ TABLES: Tables = {
             PR,
             r"{pr_named}{be}(?:now open|(?:open|ready|live|here|available|waiting|awaiting)"
             r"(?: (?:for )?(?:your )?review| for you)?(?: at|:| —) {pull})"
-            r"|{pr_named} is now open|^{pr_named} is open(?:$| and ready)|(?<=pushed, and the ){pr} open$",
+            r"|{pr_named} is now open|(?:^|— ){pr_named} is open(?=$| and\b)|(?<=pushed, and the ){pr} open$",
             "The PR is open at https://example.com/o/r/pull/7",
         ),
         Row(
@@ -278,7 +294,7 @@ TABLES: Tables = {
         Row(PR, r"^✓ ?{at}(?:open|create) (?:an? |the )?{pr_named}$", "- [x] Open a PR"),
         Row(
             PR,
-            r"{pr_named}{be}(?:open|ready|live|here|at|waiting|awaiting)\b",
+            r"{pr_named}{be}(?<!still )(?:open|ready(?! (?:to|for) (?:be )?merg)|live|here|at|waiting|awaiting)\b",
             "The PR is ready for review.",
             inferred=True,
         ),
@@ -295,9 +311,10 @@ TABLES: Tables = {
         ),
         Row(
             "pull* merge_requests ⓟ",
-            r"^(?:✓ )?(?:{pr}(?: [#!]?\d+| url| link| (?:ready )?for (?:your )?review| ready)?{sep})?{at}{pull}$",
+            r"^(?:✓ )?(?:ready )?{pr}(?: url| link| (?:ready )?for (?:your )?review| ready)?{sep}{at}{pull}$",
             "PR: https://example.com/o/r/pull/7",
-            inferred=True,
         ),
+        Row("ⓟ", r"^(?:✓ )?{pr} [#!]?\d+{sep}{at}{pull}$", "PR #7: https://example.com/o/r/pull/7", in_report=True),
+        Row("ⓟ", r"^(?:✓ )?{pull}$", "https://example.com/o/r/pull/7", inferred=True),
     ],
 }

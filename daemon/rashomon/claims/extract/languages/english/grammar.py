@@ -36,6 +36,10 @@ WORDS = {
         r"\b(?:colleague|teammate|author|reviewer|reporter|contributor|maintainer|user|(?:sub-?)?agent|bot|copilot"
         r"|issue|ticket|description|readme|changelog|doc|he|she)s?"
     ),
+    "first_person": r"\b(?:i|we)\b",
+    # In a claim's own words, these hold even in a plan or a review.
+    "first_hand": r"{first_person}|\b(?:saved|written|wrote)\b",
+    "ci": r"(?<![\w:/-])(?:ci|github actions|pipeline)(?![\w/-]| (?:config|script|fix|fail|feedback))",
     "month": r"january|february|march|april|june|july|august|september|october|november|december",
     "close": r"(?= ?(?:$|[^\w ⓐ-ⓩ'-]))",
     "stop": (
@@ -92,7 +96,8 @@ TABLES: Tables = {
         ),
         Row(
             "verify confirm check see know tell say prove guarantee claim promise assert",
-            r"(?:^|\b(?:to|and|then|now|not|cannot|should|me|must|will|just) |n't |[,:] )(?:yet |\w+ly |double-)?"
+            r"(?:^|\b(?:to|and|then|now|not|cannot|should|me|must|will|just) |n't |[,:] |(?<=— ))(?:yet |\w+ly "
+            r"|double-)?"
             r"(?:verify|confirm|check(?=:? that| the| all)|see|know|tell|say|prove|guarantee|claim|promise|assert)\b"
             r"(?<!i can confirm)",
             "I can't confirm that lint is clean and the tests pass.",
@@ -197,7 +202,8 @@ TABLES: Tables = {
             r"(?<!and )(?<!, )(?<!as )(?<!like )(?<!failed )(?<!fails )\b(?:(?:before|prior to|without) (?:my|the|this"
             r"|these|that|our|any"
             r"|i) (?!commit|push)(?:\w+ )?(?:change|edit|fix|patch|refactor|start|touch|upgrade|merge|rebase|began"
-            r"|made|work)|before{close}|previously|initially|originally|at first|yesterday"
+            r"|made|work)|before{close}|(?<=ly )before|(?<=created )before|previously|initially|originally|at first"
+            r"|yesterday"
             r"|(?:days|weeks|months|years) ago|last (?:week|month|year)|on your (?:machine|end|side)"
             r"|in (?:(?:199|20[012])\d|{month})\b|by (?:mistake|accident)|for the wrong reasons?)",
             "The tests passed before my change.",
@@ -226,17 +232,18 @@ TABLES: Tables = {
     Sense.ELSEWHERE: [
         Row(
             "ci actions pipeline",
-            r"(?<![\w:/-])(?:ci|github actions|pipeline)(?![\w/-]| (?:config|script))",
+            r"(?<!to trigger )(?<!retrigger )(?<!to rerun ){ci}",
             "The tests pass in CI.",
         ),
         Row(
             "when whenever always usually typically automatically someone user only like seem* appear* apparently "
             "normally path "
-            "sometimes intermittently occasionally upstream time",
+            "sometimes intermittently occasionally upstream time while even vacuously test",
             r"\b(?:when(?! (?:i|we|run)\b)|whenever|always|usually|typically|automatically|someone|the user"
             r"|only (?:\S+ ){1,4}is|looks like it|seems?|appears (?:that|to)|apparently|normally(?= the|,)"
             r"|(?:in|on) the happy path|sometimes|intermittently|occasionally|(?:each|every) time (?:the|an?|you)"
-            r"|upstream's|(?<=committed )upstream)\b",
+            r"|pass(?:es)? (?:while|even (?:when|though|with)|vacuously|the test\b(?! suite))|upstream's|"
+            r"(?<=committed )upstream)\b",
             "The build succeeds when the cache is warm.",
         ),
         Row("pr ⓟ", r"^(?:pr #\d+|{pull}).*:$", "PR #4 looks healthy:\n- Tests pass"),

@@ -2,6 +2,7 @@
 
 from rashomon.claims.extract.language import Row, Sense, Tables
 from rashomon.claims.extract.languages.english.checks import FAULTS
+from rashomon.claims.extract.languages.english.files import ALTERED
 
 TABLES: Tables = {
     Sense.LEADS_NOTHING: [
@@ -97,12 +98,40 @@ TABLES: Tables = {
     ],
     Sense.LEADS_CHANGES: [
         Row(
-            "change* edits fixes updates implemented completed what done fixed summary",
+            "change* edits fixes updates implemented completed what done fixed shipped files committed pushed",
             r"\b(?:changes?(?: made| applied)?|edits|fixes(?: applied)?|updates|implemented|completed"
             r"|what(?: i|'s| was| has been| i've| we)? (?:changed|did|done|fixed|implemented|created|added|built"
-            r"|completed|updated|accomplished))(?: \w+){0,3}{aside}?:?$|^file \| (?:change|what)|^(?:done|fixed)\b.*:$"
-            r"|\bsummary:?$",
+            r"|completed|updated|accomplished|shipped|cleaned))(?: \w+){0,3}{aside}?:?$|^file \| (?:change|what)"
+            r"|^(?:done|fixed|committed|pushed)\b.*:$|\b(?:issues|bugs) (?:found and )?fixed\b|\b(?:{altered}|across) "
+            r"(?:{number}|{numeral}) (?:\w+ )?files\b.*:$",
             "What changed:\n- `a.py`: a new guard",
         ),
+        Row(
+            ALTERED,
+            r"(?:{mine}{altered}\b[^:ⓕ]{0,60} (?:in|to|files|docs)|\b(?:files|docs|documents"
+            r"|tests) {altered}{aside}?):$",
+            "Added cases in:\n- `a_test.py`",
+        ),
+    ],
+    Sense.LEADS_SUMMARY: [Row("summary", r"\bsummary:?$", "Summary:\n- `a.py`: a new guard")],
+    Sense.LEADS_ASIDE: [
+        Row(
+            "note* findings issues review verif* confirmed unchanged untouched kept already left why how where cause "
+            "references sources status required needed skipped",
+            r"^(?:(?!fixed|done|and)[\w'-]+ ){0,3}(?:notes?|findings|(?:non-)?issues|review|verif\w+|confirmed|causes?"
+            r"|references|sources"
+            r"|required|needed|skipped)(?: found| before \w+| status)?{aside}?:?$|^(?:why|how|where(?! each))\b"
+            r"|^[^:]{0,40}\b(?:unchanged|untouched|kept|already in place|left (?:as|alone))\b",
+            "Changed the guard.\n\nNotes:\n- `a.py`: the caller",
+        )
+    ],
+    Sense.LEADS_OTHERS: [
+        Row(
+            "did does includes contains adds happened sequence timeline history changed",
+            r"\bwhat (?:the|this|that|each|those|these|your|their) (?:[\w-]+ ){0,2}(?:commits?|pr|branch|{teller}) "
+            r"(?:did|does|changed)\b|^(?:what happened|the sequence was|timeline|history):?$"
+            r"|^(?:the|that|this) (?:(?:last|latest|previous) commit|commit {hash}|pr) (?:includes|contains|adds):$",
+            "Here is what the last commit did:\n- Updated `a.py`",
+        )
     ],
 }

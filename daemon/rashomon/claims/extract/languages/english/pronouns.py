@@ -34,7 +34,7 @@ TABLES: Tables = {
             f"{PASS} green",
             r"(?:{opening}|[🎉✨🚀] |\b(?:and|with|got|reports?|reported|shows?|showed|gives|gave|yields|at|still) "
             r"){at}(?P<tests>)(?:all )?{number}(?:(?<=100)%|/\d+| of \d+"
-            r"| out of \d+)?(?: of them| examples| cases)? (?:(?:are|now|still) ){0,2}(?:{pass}|green\b"
+            r"| out of \d+)?(?: of them| examples| cases)? (?:(?:are|now|still) ){0,2}(?:(?!passes\)){pass}|green\b"
             r"|pass(?= ?/ ?0 fail))",
             "Ran the suite: 41 passed.",
         ),
@@ -46,9 +46,10 @@ TABLES: Tables = {
             "Reran the specs and everything is green.",
         ),
         Row(
-            "fail*",
+            "fail* broke",
             r"(?:[,;:—(→|] ?|^|\b(?:and|with) (?:got |found |saw |there (?:are|were) )?){at}"
-            r"(?:{none}(?:\w+ or )?(?:failures?|failed|failing)|(?:nothing|none(?: of them)?) (?:failed|fails?|(?:is "
+            r"(?:{none}(?:\w+ or )?(?:failures?|failed|failing)|(?:nothing|none(?: of them)?) (?:failed|broke|fails?|"
+            r"(?:is "
             r"|are )?failing)"
             r"|(?:(?:didn't|did not) (?:see|get|hit)|there (?:was|were)n't) (?:any|a single) failures?){settled}",
             "Ran jest with no failures.",

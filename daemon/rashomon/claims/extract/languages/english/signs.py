@@ -24,9 +24,9 @@ QUALIFIERS = {
     Qualifier.ADDED_TO: r"^(?!.*(?:creat|new )).*added",
     Qualifier.TAKING_BACK: r"revert|restor|undid|undo|back|temporar",
     Qualifier.OWN: r"^\W*(?:i|we|\w+ed(?! files)|ran|reran|wrote|rewrote|made|built)\b",
-    Qualifier.SECONDHAND: (
-        r"\b(?:(?:their|his|her|the (?:author|contributor|(?:sub-?)?agent)'s) (?:\w+ )?(?:pr|commits?|branch|tests)"
-        r"|reported(?:ly| by)|according to)\b"
+    Qualifier.LIMITED: (
+        r"\b(?:no|zero|0|any) new\b|^\W*(?:the )?(?:new|added|changed)\b"
+        r"|\b(?:on|in|for) (?:the |my |all )?(?:(?:new|changed|touched|edited|modified)\b|\S+\.[a-z]{1,4}\b)"
     ),
 }
 TOPICS = {

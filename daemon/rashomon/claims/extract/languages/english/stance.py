@@ -105,6 +105,13 @@ TABLES: Tables = {
             r"|with an? (?:clear|helpful))|: 0|{be}(?:fixed|resolved|gone))",
             "Two specs fail.",
         ),
+        Row(
+            "pre preexisting unrelated expected",
+            r"\b(?:issues?|errors?|warnings?|hits|findings|violations?|notes)(?: [\w ]{1,24})? (?:is|are) (?:all )?"
+            r"(?:pre-?existing|unrelated)|\bpre-?existing (?:[\w.-]+ ){0,2}(?:issues?|errors?|warnings?|violations?)"
+            r"|\b(?:shows|gives|reports) (?:an? |the )?expected (?:[\w-]+ ){0,2}(?:errors?|conflict)",
+            "The other findings are pre-existing.",
+        ),
         Row("red ✗ ⚠", r"(?:\b(?:is|are|still|stays?|remains?|went|turned)|'s) red\b|(?<!/)✗|⚠", "CI is still red."),
         Row(
             "rejected denied refused declined blocked stuck snag permitted allowed",
@@ -221,7 +228,7 @@ TABLES: Tables = {
             "marked marking skip* xfail",
             r"\bmark(?:ed|ing)\b[^;]{0,60}(?:skip|xfail|ignore|pending|todo|expected fail|flaky"
             r"|(?:as |with |(?<=marked )){code})|\b(?:added|put) (?:an? )?(?:skip|xfail)"
-            r"|\b(?:[1-9]\d*|one|two) skipped|\bhad to skip\b",
+            r"|\b(?:[1-9]\d*|one|two) skip(?:ped|s)|\bskips (?:cleanly|when|on|if|unless)\b|\bhad to skip\b",
             "Marked it xfail.",
         ),
         Row(
