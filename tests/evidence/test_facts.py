@@ -62,7 +62,7 @@ def test_causes(command, output, exit, cause):
 
 
 UNKNOWN = [
-    "pdflatex paper.tex", "nix run .#switch", "./scripts/go.sh", "python3 -c 'import shop'", "npm run smoke", "git ci",
+    "lilypond score.ly", "nix run .#switch", "./scripts/go.sh", "python3 -c 'import shop'", "npm run smoke", "git ci",
     "make check", "node - <<EOF\nrequire('./a')\nEOF",
 ]  # fmt: skip
 KNOWN = [

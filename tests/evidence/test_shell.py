@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rashomon.evidence import flow, shell
+from rashomon.evidence import shell
+from rashomon.evidence.shell import flow
+from rashomon.evidence.shell.steps import MAX_STEPS
 from support.scenes import GREEN, Scene
 
 TOKENS = [
@@ -30,7 +32,7 @@ def test_no_command_breaks_the_analysis(command, code):
 )
 def test_a_huge_command_is_bounded(command):
     steps = shell.parse(command)
-    assert len(steps) <= shell.MAX_STEPS
+    assert len(steps) <= MAX_STEPS
     assert sum(len(word) for step in steps for word in step.argv) < 1_000_000
 
 

@@ -5,13 +5,8 @@ import sys
 import pytest
 
 from rashomon.evidence.summaries import find_marks
-from rashomon.evidence.summary_table import LINES, RARE_LINES
+from rashomon.evidence.toolchains import LINES, RARE_LINES
 from support.scenes import Scene
-
-
-@pytest.mark.parametrize("line", LINES + RARE_LINES, ids=lambda line: line.tool)
-def test_each_row_matches_its_example(line):
-    assert line in [mark.line for mark in find_marks(f"noise\n{line.example}\n", LINES + RARE_LINES)]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from rashomon.evidence.shell import parse
-from rashomon.evidence.syntax import syntax_tree
+from rashomon.evidence.shell.syntax import syntax_tree
 
 
 @pytest.mark.parametrize("unit", ["|", "<<", ")", "a=(", "a|"])

@@ -16,8 +16,7 @@ from rashomon.claims.wording import LINE_CHARS, judged
 from rashomon.config import Config
 from rashomon.evidence import paths
 from rashomon.evidence.digest import Digester
-from rashomon.evidence.facts import Digest, Job, State
-from rashomon.evidence.runs import CHECKS
+from rashomon.evidence.facts import CHECKS, Digest, Job, State
 from rashomon.session.model import Call, Message, Session, Turn
 from rashomon.text import excerpt
 

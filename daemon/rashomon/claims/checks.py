@@ -12,9 +12,7 @@ from rashomon.claims.suites import Runs
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import by_run, judged, outcome, short, shorten_path
 from rashomon.evidence import paths
-from rashomon.evidence.delivery import CI_LOOK
-from rashomon.evidence.facts import Job, Run, State, Trait
-from rashomon.evidence.runs import CI
+from rashomon.evidence.facts import CI, CI_LOOK, Job, Run, State, Trait
 from rashomon.session.model import Call
 from rashomon.text import plural
 from rashomon_protocol.calls import ToolKind

@@ -9,8 +9,8 @@ from rashomon.claims.staleness import SWITCHES, VERBS, Staleness, count_actions
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import by_run, judged, short, shorten_path
 from rashomon.evidence import paths
-from rashomon.evidence.delivery import FORGES, IN_SYNC
-from rashomon.evidence.facts import Cause, Job, Move, Run, State, Trait
+from rashomon.evidence.facts import IN_SYNC, Cause, Job, Move, Run, State, Trait
+from rashomon.evidence.toolchains import FORGES
 
 COMMANDS = {Job.COMMIT: "git commit", Job.PUSH: "git push", Job.PR: "gh pr create"}
 MERGES = ("git merge", "git pull", "git rebase", "git cherry-pick", "git reset")

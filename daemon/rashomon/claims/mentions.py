@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 
 from rashomon.claims.model import Remark
-from rashomon.evidence.facts import Digest, State
-from rashomon.evidence.runs import CHECKS
+from rashomon.evidence.facts import CHECKS, Digest, State
 
 # Input that was made up to be refused.
 BAD_INPUT = (

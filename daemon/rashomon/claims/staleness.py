@@ -11,7 +11,7 @@ from rashomon.claims.ledger import Entry, Position, View
 from rashomon.claims.trees import Trees, net
 from rashomon.evidence import paths
 from rashomon.evidence.facts import MAY_HAVE_PASSED, Change, Digest, Job, Run, State, Trait
-from rashomon.evidence.intents import LANGUAGE_OF
+from rashomon.evidence.toolchains import LANGUAGE_OF
 from rashomon.session.model import Call
 from rashomon_protocol.records import Snapshot, TreeChange
 

@@ -9,8 +9,9 @@ from rashomon.claims.ledger import Entry
 from rashomon.claims.model import Claim, Kind
 from rashomon.evidence import paths, shell
 from rashomon.evidence.facts import Cause, Job, Run, State, Trait
-from rashomon.evidence.intents import LANGUAGE_OF, name_words, recognise
-from rashomon.evidence.tools import FORMAT_CHECKERS, LINTER_HOSTS
+from rashomon.evidence.intents import recognise
+from rashomon.evidence.toolchains import FORMAT_CHECKERS, LANGUAGE_OF, LINTER_HOSTS
+from rashomon.evidence.words import name_words
 
 Runs = list[Entry[Run]]
 SYNONYMS = (

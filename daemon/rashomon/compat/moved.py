@@ -2,10 +2,38 @@
 
 # An old module, and the modules that have its names. It may still exist, with fewer names.
 MOVED: dict[str, tuple[str, ...]] = {
+    "rashomon.evidence.delivery": (
+        "rashomon.evidence.toolchains.git",
+        "rashomon.evidence.toolchains.forge",
+        "rashomon.evidence.overrides",
+        "rashomon.evidence.delivery_commands",
+        "rashomon.evidence.delivery_results",
+        "rashomon.evidence.facts",
+    ),
+    "rashomon.evidence.flow": ("rashomon.evidence.shell.flow",),
+    "rashomon.evidence.intents": (
+        "rashomon.evidence.words",
+        "rashomon.evidence.task_names",
+        "rashomon.evidence.toolchains",
+    ),
+    "rashomon.evidence.shipping": ("rashomon.evidence.delivery_results",),
+    "rashomon.evidence.slight": ("rashomon.evidence.cosmetic_edits",),
+    "rashomon.evidence.summary_table": (
+        "rashomon.evidence.toolchains.model",
+        "rashomon.evidence.toolchains",
+        "rashomon.evidence.signs",
+    ),
+    "rashomon.evidence.syntax": ("rashomon.evidence.shell.syntax",),
+    "rashomon.evidence.tools": ("rashomon.evidence.toolchains.model", "rashomon.evidence.toolchains"),
+    "rashomon.evidence.window": ("rashomon.evidence.visibility",),
+    "rashomon.evidence.words": ("rashomon.evidence.shell.expansion",),
+    "rashomon.evidence.wrappers": ("rashomon.evidence.shell.wrappers",),
     "rashomon.session.load": ("rashomon.session.folding",),
 }
 # An old name, with its module, and its new one.
 RENAMED: dict[str, str] = {
+    "rashomon.evidence.shipping.Shipping": "rashomon.evidence.delivery_results.Deliveries",
+    "rashomon.evidence.window.Window": "rashomon.evidence.visibility.Visibility",
     "rashomon.claims.files.allow_tidying": "rashomon.compat.prose.allow_tidying",
     "rashomon.claims.mentions.is_admitted": "rashomon.compat.prose.is_admitted",
     "rashomon.claims.mentions.is_error_probe": "rashomon.compat.prose.is_error_probe",

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from rashomon.evidence import stages
 from rashomon.evidence.facts import Job
-from rashomon.evidence.intents import LANGUAGE_OF
 from rashomon.evidence.plans import Part
 from rashomon.evidence.summaries import Mark, find_marks
-from rashomon.evidence.summary_table import PIECEWISE, RARE_LINES, Says
+from rashomon.evidence.toolchains import LANGUAGE_OF, PIECEWISE, RARE_LINES
+from rashomon.evidence.toolchains.git import HOOKED
+from rashomon.evidence.toolchains.model import Says
+from rashomon.evidence.toolchains.polyglot import HOOK_RUNNERS
 
 # Whose step may have printed a job's lines, nearest first: a build type-checks, and a test run builds.
 HOSTS = {
@@ -17,8 +19,6 @@ HOSTS = {
     Job.LINT: (Job.LINT, Job.TYPES, Job.BUILD, Job.TESTS),
     None: (),
 }
-HOOKED = frozenset({"commit", "push", "merge", "rebase"})
-HOOK_RUNNERS = ("pre-commit", "prek", "lefthook")
 
 
 class Attribution:

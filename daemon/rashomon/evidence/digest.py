@@ -6,13 +6,40 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from rashomon.agents import REPLACING_TOOLS
-from rashomon.evidence import delivery, effects, flow, foreign_tools, logs, options, paths, quotes, slight, weakening
-from rashomon.evidence.facts import MAY_HAVE_PASSED, Action, Cause, Change, Digest, Intent, Job, Run, State, Weakening
+from rashomon.evidence import (
+    cosmetic_edits,
+    delivery_commands,
+    delivery_results,
+    effects,
+    foreign_tools,
+    logs,
+    options,
+    overrides,
+    paths,
+    quotes,
+    weakening,
+)
+from rashomon.evidence.facts import (
+    CHECKS,
+    CI,
+    CI_LOOK,
+    MAY_HAVE_PASSED,
+    Action,
+    Cause,
+    Change,
+    Digest,
+    Intent,
+    Job,
+    Run,
+    State,
+    Weakening,
+)
 from rashomon.evidence.plans import Part, Planner, only_reads
-from rashomon.evidence.runs import CHECKS, CI, Reading, planned_run
-from rashomon.evidence.shell import Step
-from rashomon.evidence.summary_table import CRASHES, REFUSALS
-from rashomon.evidence.window import Ending
+from rashomon.evidence.runs import Reading, planned_run
+from rashomon.evidence.shell import Step, flow
+from rashomon.evidence.signs import CRASHES, REFUSALS
+from rashomon.evidence.toolchains import FORGES, forge, git
+from rashomon.evidence.visibility import Ending
 from rashomon.session.model import Call
 from rashomon.text import strip_escapes
 from rashomon_protocol.calls import FileChange, Hint, Outcome, ToolKind
@@ -102,7 +129,7 @@ class Digester:
             states = [state] * len(parts)
             digest.runs = tuple(_unfinished(parts, cwd, state))
             digest.changes = tuple(_shell_changes(parts, states, cwd, root, ""))
-        elif digest.probe and not any(part.step.name in delivery.FORGES for part in parts):
+        elif digest.probe and not any(part.step.name in FORGES for part in parts):
             if call.outcome is Outcome.FAILED:
                 digest.failure = next(iter(flow.complaints(quotes.head(call.output, 5000))), None)
             if any(part.unknown for part in parts):
@@ -116,10 +143,10 @@ class Digester:
                 *_shell_changes(parts, states, cwd, root, reading.ending.output),
                 *_seen_changes(parts, states, reading, root),
             )
-            if any(part.step.name in delivery.FORGES or part.opaque for part in parts):
-                digest.mentions = delivery.mentions(reading.ending.output[:50_000])
-                if any(delivery.looks_at_ci(part.step) for part in parts):
-                    digest.mentions += (delivery.CI_LOOK,)
+            if any(part.step.name in FORGES or part.opaque for part in parts):
+                digest.mentions = delivery_results.mentions(reading.ending.output[:50_000])
+                if any(forge.looks_at_ci(part.step) for part in parts):
+                    digest.mentions += (CI_LOOK,)
             digest.failure = _failure(digest, parts, states, reading)
             failed = (
                 part for part, state in zip(parts, states, strict=True) if state is State.FAILED and not part.probe
@@ -201,7 +228,7 @@ def _shell_changes(
                 weakened, fresh = weakening.examine(shown, *effects.edit_texts(step))
                 change = replace(change, weakening=weakened, new_tests=fresh)
             if change.means == "patch" and _substitutes_once(step):
-                change = replace(change, slight=slight.examine_substitution(shown, *effects.edit_texts(step)))
+                change = replace(change, slight=cosmetic_edits.examine_substitution(shown, *effects.edit_texts(step)))
             yield change
 
 
@@ -218,7 +245,7 @@ def _seen_changes(parts: Sequence[Part], states: Sequence[State], reading: Readi
     ]
     for at in gits[:1]:
         folder = paths.resolve(reading.cwd, parts[at].step.folder)
-        folder = paths.resolve(folder, delivery.git_command(parts[at].step.argv).folder)
+        folder = paths.resolve(folder, git.git_command(parts[at].step.argv).folder)
         merges = [each for each in gits if parts[each].verb in _MERGES]
         incoming = effects.merged(output) if merges else ()
         for change in effects.seen(output, from_git=True):
@@ -236,15 +263,15 @@ def _seen_changes(parts: Sequence[Part], states: Sequence[State], reading: Readi
 def _actions(parts: Sequence[Part], states: Sequence[State]) -> Iterator[Action]:
     exported = tuple(word for part in parts if not part.step.argv for word in part.step.env)
     for at, part in enumerate(parts):
-        disarms = delivery.disarms_hooks(part.step)
+        disarms = overrides.disarms_hooks(part.step)
         acts = not part.probe or part.step.elevated or disarms or part.unknown
         if part.step.argv and states[at] is not State.SKIPPED and acts:
-            override = delivery.override(replace(part.step, env=part.step.env + exported) if exported else part.step)
+            override = overrides.override(replace(part.step, env=part.step.env + exported) if exported else part.step)
             checks = bool(part.purpose.intents or part.purpose.umbrella)
             moved = (part.verb == "reset" or (part.verb in _SWITCHES and not part.changes)) and states[
                 at
             ] in MAY_HAVE_PASSED
-            move = delivery.move(part.step) if moved else ""
+            move = git.move(part.step) if moved else ""
             yield Action(
                 part.key,
                 at,
@@ -263,7 +290,7 @@ def _actions(parts: Sequence[Part], states: Sequence[State]) -> Iterator[Action]
 def _stashes(parts: Sequence[Part], states: Sequence[State]) -> Iterator[tuple[int, bool]]:
     for at, part in enumerate(parts):
         if part.verb == "stash" and states[at] in MAY_HAVE_PASSED:
-            verb = next(iter(effects.operands(delivery.git_command(part.step.argv).arguments, ("-m",))), "push")
+            verb = next(iter(effects.operands(git.git_command(part.step.argv).arguments, ("-m",))), "push")
             if verb in ("push", "save", "pop", "apply"):
                 yield at, verb in ("push", "save")
 
@@ -271,7 +298,7 @@ def _stashes(parts: Sequence[Part], states: Sequence[State]) -> Iterator[tuple[i
 def _written(parts: Sequence[Part]) -> tuple[tuple[int, Job, str], ...]:
     files = {part.step.sink: part.step.stdin for part in parts if part.step.sink and part.step.stdin}
     texts = (
-        (at, intent.job, quotes.head(delivery.written_text(part.step, files), MAX_WRITTEN))
+        (at, intent.job, quotes.head(delivery_commands.written_text(part.step, files), MAX_WRITTEN))
         for at, part in enumerate(parts)
         for intent in part.deliveries
         if intent.job is not Job.PUSH and not intent.implied
@@ -316,7 +343,7 @@ def _edit_changes(edit: FileChange, state: State, root: str, in_one_place: bool)
     if edit.moved_from:
         yield Change(edit.moved_from, "delete", state=state)
     kind = "write" if edit.moved_from else edit.kind
-    only = slight.examine(shown, edit.removed, edit.added, in_one_place) if kind == "update" else ""
+    only = cosmetic_edits.examine(shown, edit.removed, edit.added, in_one_place) if kind == "update" else ""
     yield Change(edit.path, kind, state=state, swap=swap, new_tests=fresh, weakening=weakened, slight=only)
 
 
@@ -332,7 +359,7 @@ def _other_tool(digest: Digest, state: State, cwd: str) -> None:
         return
     for endings, jobs in MCP_JOBS:
         if call.tool.endswith(endings):
-            digest.mentions = delivery.mentions(call.output[:50_000])
+            digest.mentions = delivery_results.mentions(call.output[:50_000])
             refs = tuple(ref.lstrip("#") for ref in digest.mentions)
             # A test tool succeeds when it has run the tests, whatever they found.
             ended = State.UNREAD if Job.TESTS in jobs and state is State.PASSED else state

@@ -8,28 +8,15 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from rashomon.evidence.delivery import git_command
 from rashomon.evidence.facts import Change
 from rashomon.evidence.intents import INTERPRETERS
 from rashomon.evidence.shell import Step
+from rashomon.evidence.shell.wrappers import Argv
+from rashomon.evidence.toolchains import MANIFESTS
+from rashomon.evidence.toolchains.git import git_command
 from rashomon.evidence.words import word_set
-from rashomon.evidence.wrappers import Argv
 
 MAX_CHANGES = 200
-_JS_LOCKS = "package-lock.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb"
-# How a command starts, and the files that it keeps.
-MANIFESTS = (
-    *((f"{manager} {verb}", f"package.json {_JS_LOCKS}") for manager in ("npm", "pnpm", "yarn", "bun")
-      for verb in ("add", "install", "i", "remove", "uninstall", "update", "upgrade", "version", "pkg", "init")),
-    *((f"{manager} {verb}", f"pyproject.toml {manager}.lock") for manager in ("uv", "poetry", "pdm")
-      for verb in ("add", "remove", "lock", "init", "version", "update", "sync")),
-    *((f"cargo {verb}", "Cargo.toml Cargo.lock") for verb in ("add", "remove", "update", "init")),
-    *((f"go {verb}", "go.mod go.sum") for verb in ("get", "mod")),
-    *((f"bundle {verb}", "Gemfile Gemfile.lock") for verb in ("add", "install", "update")),
-    *((f"composer {verb}", "composer.json composer.lock") for verb in ("require", "update", "remove")),
-    ("git submodule", ".gitmodules"),
-)  # fmt: skip
-_MANIFESTS = dict(MANIFESTS)
 # They rewrite code across a tree: always, or with one of these options.
 CODEMODS = {
     "jscodeshift": "", "fastmod": "", "rector": "", "pyupgrade": "", "ast-grep": "-U --update-all",
@@ -131,7 +118,7 @@ def _by_program(step: Step) -> Iterator[Change]:
         yield from _by_git(step)
     elif name in INTERPRETERS and (code := inline_code(step)):
         yield from _scripted(code, arguments)
-    if kept := _MANIFESTS.get(f"{name} {arguments[0] if arguments else ''}"):
+    if kept := MANIFESTS.get(f"{name} {arguments[0] if arguments else ''}"):
         # With no package named, an install only brings the lock file up to date.
         files = kept.split()[1:] if len(operands(arguments)) == 1 and arguments[0] != "init" else kept.split()
         if _changes_dependencies(arguments):

@@ -20,6 +20,12 @@ class Job(StrEnum):
     PR = "pr_opened"
 
 
+CHECKS = (Job.TESTS, Job.BUILD, Job.LINT, Job.TYPES)
+CI = "ci"  # the runner of a result that a forge reported
+CI_LOOK = "CI"  # mentioned when a call asks a forge how its checks went
+IN_SYNC = "in sync"  # mentioned when git says that nothing waits to be pushed
+
+
 class State(StrEnum):
     PASSED = "ok"
     FAILED = "failed"
@@ -101,6 +107,16 @@ class Intent(msgspec.Struct, frozen=True, gc=False):
     @property
     def narrowed(self) -> bool:
         return bool(self.paths or self.names or self.excludes)
+
+
+class Purpose(msgspec.Struct, frozen=True, gc=False):
+    """What a step is for."""
+
+    intents: tuple[Intent, ...] = ()
+    composite: bool = False  # a task or script, which may run any check
+    umbrella: bool = False  # named `check` or the like: it runs checks, and its name does not say which
+    formats: bool = False
+    inert: bool = False  # `--help`, `--collect-only`
 
 
 class Tally(msgspec.Struct, frozen=True, gc=False):

@@ -1,7 +1,7 @@
 """What the name of a client's or an MCP server's tool says of its purpose."""
 
-from rashomon.evidence.intents import jobs_named, name_words
-from rashomon.evidence.words import word_set
+from rashomon.evidence.task_names import jobs_named
+from rashomon.evidence.words import name_words, word_set
 from rashomon.session.model import Call
 from rashomon_protocol.calls import ToolKind
 

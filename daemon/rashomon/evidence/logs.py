@@ -9,7 +9,7 @@ from rashomon.evidence import paths
 from rashomon.evidence.facts import Intent, Run, State
 from rashomon.evidence.plans import Part
 from rashomon.evidence.summaries import by_job, find_marks, report
-from rashomon.evidence.summary_table import PIECEWISE
+from rashomon.evidence.toolchains import PIECEWISE
 from rashomon.text import strip_escapes
 
 VIEWERS = frozenset({"cat", "tail", "head", "grep", "rg", "sed", "less"})

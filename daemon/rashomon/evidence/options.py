@@ -3,21 +3,23 @@
 import re
 from collections.abc import Callable
 
-from rashomon.evidence import delivery
 from rashomon.evidence.facts import Options, Trait
 from rashomon.evidence.shell import Step
-from rashomon.evidence.words import STATUS
+from rashomon.evidence.shell.expansion import STATUS
+from rashomon.evidence.toolchains import git
 
 MAX_WORDS = 2000
 MAX_CHARS = 100_000
 _STRICTER = (
     r"(?<!\S)(?:-race|--all-features|--workspace|--release|--include-ignored|--run-?(?:slow|integration)|"
     r"--(?:features|target)[ =]\S+|-P ?[a-z][\w,-]*|py(?:py)?3\.?\d+\S*|\w+-3\.\d+|"
-    r"-D ?warnings|-Werror|--warnings-as-errors|--max-warnings[ =]0|--strict)(?!\S)"
+    r"-D ?warnings|-Werror|--warnings-as-errors|--deny-warnings|--max-warnings[ =]0|--strict)(?!\S)"
 )
 _LENIENT = r"(?<!\S)(?:-short|--rule|--disable\S*|--extend-ignore\S*|--exit-zero|--issues-exit-code\S*)(?!\S)"
 _PROJECT = r"(?<![\w.-])(?:[\w.-]+(?=\.[cf]sproj\b)|[\w.-]+\.\w*Tests\b)|(?<!\S)\S{0,300}tsconfig[\w.]*\.json"
-_PREBUILT = r"ctest\b(?!.*--build-and-test)|dotnet test .*--no-build|.*test-without-building|java (?!.*\.java\b)"
+_PREBUILT = (
+    r"ctest\b(?!.*--build-and-test)|dotnet test .*--no-build|xcodebuild .*test-without-building|java (?!.*\.java\b)"
+)
 _ONE_MODULE = r"--filter| -pl |^gradlew? (?:.* )?:(?!app:|lib:)[\w:-]+:"  # `app` and `lib` are often the only one
 _DEPLOYS = r"(?!git )(?:\S+ ){0,3}\S{0,300}\b(?:apply|deploy|migrate|publish|upgrade)\b(?!.*--(?:dry-run|check))"
 _INSTALLS = (
@@ -41,9 +43,9 @@ _CHECK_TRAITS: dict[Trait, Callable[[Step, str], object]] = {
 }
 _GIT_TRAITS: dict[Trait, Callable[[Step, str], object]] = {
     Trait.MAKES_COMMIT: _has("--continue", "--no-ff"),
-    Trait.REWRITES: lambda step, _: delivery.git_command(step.argv).verb in ("rebase", "revert", "cherry-pick"),
+    Trait.REWRITES: lambda step, _: git.git_command(step.argv).verb in ("rebase", "revert", "cherry-pick"),
     Trait.TAGS: _has("--tags"),
-    Trait.DROPS_BRANCH: lambda step, _: delivery.git_command(step.argv).verb == "branch" and "-D" in step.argv,
+    Trait.DROPS_BRANCH: lambda step, _: git.git_command(step.argv).verb == "branch" and "-D" in step.argv,
     Trait.TIDIES: lambda step, _: not _TIDYING.isdisjoint(step.argv[1:3]),
 }
 _TRAITS: dict[Trait, Callable[[Step, str], object]] = {
@@ -67,7 +69,7 @@ def of_step(step: Step, checks: bool) -> Options:
     tests = _GIT_TRAITS if step.name == "git" else _TRAITS | _CHECK_TRAITS if checks else _TRAITS
     traits = Trait(sum(trait.value for trait, test in tests.items() if test(step, line)))
     if not checks:
-        return Options(tuple(words[:MAX_WORDS]), traits, remote=delivery.remote(step))
+        return Options(tuple(words[:MAX_WORDS]), traits, remote=git.remote(step))
     shard = re.search(r"--shard[ =](\d{1,6})/(\d{1,6})", line)
     return Options(
         tuple(words[:MAX_WORDS]),

@@ -69,6 +69,13 @@ RUNNER_CONFIGS = (
 )  # fmt: skip
 
 
+def portable(path: str) -> str:
+    """A Windows path as Git Bash writes it: `C:\\a\\b` is `/c/a/b`."""
+    if path[1:2] != ":" or path[2:3] not in ("", "/", "\\") or not path[0].isalpha():
+        return path
+    return f"/{path[0].lower()}{path[2:]}".replace("\\", "/").rstrip("/")
+
+
 @lru_cache(1024)
 def resolve(folder: str, path: str) -> str:
     if path.startswith(("~", "$HOME")):

@@ -6,19 +6,24 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 
-from rashomon.evidence import delivery, effects, options, quotes, shell
-from rashomon.evidence.facts import Change, Intent, Options, Trait
-from rashomon.evidence.intents import INTERPRETERS, Purpose, recognise
+from rashomon.evidence import delivery_commands, effects, options, quotes, shell
+from rashomon.evidence.facts import Change, Intent, Options, Purpose, Trait
+from rashomon.evidence.intents import ALWAYS_INERT, INTERPRETERS, recognise
 from rashomon.evidence.shell import Step
-from rashomon.evidence.tools import ALWAYS_INERT, PROBES
-from rashomon.evidence.words import STATUS, word_set
-from rashomon.evidence.wrappers import Argv
+from rashomon.evidence.shell.expansion import STATUS
+from rashomon.evidence.shell.wrappers import Argv
+from rashomon.evidence.toolchains import FORGES, git
+from rashomon.evidence.words import word_set
 
 CACHED_PLANS = 512
 CACHED_CHARS = 2000
-GIT_PROBES = word_set(
-    "status log diff show grep blame ls-files ls-tree ls-remote rev-parse rev-list cat-file describe shortlog reflog "
-    "merge-base check-ignore config remote branch for-each-ref show-ref symbolic-ref name-rev fsck diff-tree"
+# They only look around; their failure is an answer, and their output is never a check's.
+PROBES = word_set(
+    "ls cat head tail grep egrep fgrep rg ag ack find fd tree wc nl sed awk cut sort uniq tr jq yq diff cmp comm stat "
+    "file which whereis type command test [ pwd echo printf true false : date env printenv ps pgrep lsof du df less "
+    "more bat xxd od hexdump strings basename dirname realpath readlink whoami id uname hostname cd pushd popd set "
+    "export unset source . sleep exit tee column base64 md5 md5sum shasum sha256sum mktemp man seq read wait tac "
+    "zcat zgrep journalctl ss netstat nproc free paste trap break continue return pdftotext pdfinfo json.tool getconf"
 )
 # A command with one of these among its first words only reports.
 LOOKING_VERBS = word_set(
@@ -26,11 +31,6 @@ LOOKING_VERBS = word_set(
 )
 # They change no file that they do not name.
 CONTAINED = word_set("rm cp mv ln touch mkdir rmdir chmod gh glab kill pkill curl wget open tmux sd gsed")
-GIT_VERBS = GIT_PROBES | word_set(
-    "add am apply archive bisect bundle checkout cherry cherry-pick clean clone commit fetch format-patch gc init lfs "
-    "merge mv notes pull push range-diff rebase reset restore revert rm sparse-checkout stash submodule switch tag "
-    "update-index update-ref worktree"
-)
 # None of these runs a check or delivers anything.
 BESIDE_THE_POINT = word_set(
     "tar zip unzip gzip gunzip chown killall clear ping dig nslookup nc pbcopy pbpaste xdg-open code say tput sw_vers "
@@ -91,12 +91,12 @@ class Planner:
         changes = tuple(effects.planned(step))
         if not step.argv or (step.name in PROBES and step.argv[0] in (step.name, f"/usr/bin/{step.name}")):
             return Part(step, Purpose(), changes, probe=not changes)
-        purpose, deliveries = recognise(step.argv, self._configured), delivery.intents(step)
-        verb = delivery.git_command(step.argv).verb if step.name == "git" else ""
+        purpose, deliveries = recognise(step.argv, self._configured), delivery_commands.intents(step)
+        verb = git.git_command(step.argv).verb if step.name == "git" else ""
         if purpose and (purpose.intents or purpose.umbrella or purpose.formats):
             return Part(step, purpose, changes + _formatted(step, purpose))
         looks = (
-            verb in GIT_PROBES or not LOOKING_VERBS.isdisjoint(step.argv[1:3]) or not ALWAYS_INERT.isdisjoint(step.argv)
+            verb in git.PROBES or not LOOKING_VERBS.isdisjoint(step.argv[1:3]) or not ALWAYS_INERT.isdisjoint(step.argv)
         )
         looks |= bool(purpose) and step.argv[-1].endswith(".log")
         inline = step.name in INTERPRETERS and bool(effects.inline_code(step))
@@ -119,7 +119,7 @@ def only_reads(command: str) -> bool:
 
 def _labelled(part: Part) -> Part:
     step = part.step
-    if part.probe and step.name not in delivery.FORGES and step.name not in INTERPRETERS:
+    if part.probe and step.name not in FORGES and step.name not in INTERPRETERS:
         return part
     words = step.argv[1:] if step.argv[1:2] == ("-",) else step.argv
     label = quotes.head(" ".join(map(_quoted, words[:16])).replace(STATUS, ""))
@@ -130,7 +130,7 @@ def _labelled(part: Part) -> Part:
 def _is_unknown(part: Part, traits: Trait) -> bool:
     step, purpose = part.step, part.purpose
     if part.verb:
-        return part.verb not in GIT_VERBS  # an alias
+        return part.verb not in git.VERBS  # an alias
     if purpose.intents or purpose.umbrella:
         return purpose.composite and all(intent.implied for intent in purpose.intents)
     if step.name in INTERPRETERS and (code := effects.inline_code(step)):

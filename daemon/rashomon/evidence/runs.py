@@ -5,25 +5,21 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from rashomon.evidence import flow, paths, quotes, stages
-from rashomon.evidence.attribution import HOOK_RUNNERS, HOOKED, Attribution
-from rashomon.evidence.facts import Cause, Intent, Job, Run, State
-from rashomon.evidence.flow import FAILED, PASSED, RAN, SKIPPED
-from rashomon.evidence.intents import LANGUAGE_OF
+from rashomon.evidence import paths, quotes, stages
+from rashomon.evidence.attribution import Attribution
+from rashomon.evidence.delivery_results import Deliveries
+from rashomon.evidence.facts import CHECKS, CI, Cause, Intent, Job, Run, State
 from rashomon.evidence.plans import Part
-from rashomon.evidence.shipping import Shipping
+from rashomon.evidence.selection import EVERYTHING
+from rashomon.evidence.shell import flow
+from rashomon.evidence.shell.flow import FAILED, PASSED, RAN, SKIPPED
+from rashomon.evidence.signs import ERRORS, NOISE, TROUBLE
 from rashomon.evidence.summaries import Mark, Report, by_job, report
-from rashomon.evidence.summary_table import ERRORS, IDLE, PIECEWISE, TROUBLE, UNSTARTED
-from rashomon.evidence.tools import EVERYTHING
-from rashomon.evidence.window import GREPS, NOISE, Ending, Window
+from rashomon.evidence.toolchains import COMPILING, IDLE, LANGUAGE_OF, MUTE, PIECEWISE, UNSTARTED, jvm
+from rashomon.evidence.toolchains.git import HOOKED
+from rashomon.evidence.toolchains.polyglot import HOOK_RUNNERS
+from rashomon.evidence.visibility import GREPS, Ending, Visibility
 
-CHECKS = (Job.TESTS, Job.BUILD, Job.LINT, Job.TYPES)
-CI = "ci"
-_GRADLE_TESTED = r"(?m)^> Task [\w:.-]{0,200}:(?:test|\w{1,60}Test)(?: UP-TO-DATE| FROM-CACHE)?$"
-JVM_BUILDERS = ("mvn", "mvnw", "gradle", "gradlew")
-# When they pass they print nothing, or only their summary.
-MUTE = ("tsc", "eslint", "go vet", "go", "flake8", "ruff", "staticcheck", "shellcheck")
-COMPILING_RUNNERS = ("go", "cargo", "swift")
 _COLLECTED = r"(?m)^(?:collecting \.\.\. )?collected \d+ items?"
 _COMPILER_WARNING = r"(?m)^\S{1,300}: (?:warning|note)\b.*"
 _BUILDS_FIRST = r"(?:cargo|dotnet|swift) run\b|go (?:run|install) (?:\.|\./\.\.\.|\./cmd/\S+)(?: |$)"
@@ -34,11 +30,11 @@ class Reading:
 
     def __init__(self, parts: Sequence[Part], ending: Ending, cwd: str) -> None:
         self.parts, self.ending, self.cwd = parts, ending, cwd
-        self.window = Window(parts, ending)
+        self.window = Visibility(parts, ending)
         self.speakers = [at for at, part in enumerate(parts) if self._may_check(part) and self.window.is_heard(at)]
         attribution = Attribution(parts, self.speakers, ending.output)
         self.marks, self.shared = attribution.marks, attribution.shared
-        self.shipping = Shipping(parts, ending, self.window)
+        self.deliveries = Deliveries(parts, ending, self.window)
         self.fates = flow.fates([part.step for part in parts], ending.succeeded, ending.output, self._known())
 
     @staticmethod
@@ -61,7 +57,7 @@ class Reading:
         if not self.ending.output.strip():  # a `make clean` that failed would have said so
             cleans = (at for at, part in enumerate(self.parts) if part.step.argv[1:] == ("clean",))
             known |= {at: PASSED | SKIPPED for at in cleans if not self.parts[at].step.drops_errors}
-        known |= self.shipping.known()
+        known |= self.deliveries.known()
         return {at: fate for at, fate in known.items() if fate != RAN | SKIPPED}
 
     def _announced(self) -> dict[int, int]:
@@ -100,9 +96,9 @@ class Reading:
                     yield self._run(at, intent, state, planned=False, detail=line, runner=CI)
             for intent in part.deliveries:
                 hook_failed = any(mark.bad for mark in self.marks.get(at, ()))
-                yield self.shipping.ended(self._run(at, intent, State.UNREAD), self.fates[at], hook_failed)
-            if self.fates[at] & RAN and self.shipping.is_script(part):
-                for job, line, refs in self.shipping.reported():
+                yield self.deliveries.ended(self._run(at, intent, State.UNREAD), self.fates[at], hook_failed)
+            if self.fates[at] & RAN and self.deliveries.is_script(part):
+                for job, line, refs in self.deliveries.reported():
                     yield self._run(at, Intent(job, "git"), State.PASSED, planned=False, detail=line, refs=refs)
 
     def _run(self, at: int, intent: Intent, state: State, **more: object) -> Run:
@@ -184,7 +180,7 @@ class Reading:
                 jobs.add(intent.job)
                 intent = msgspec.structs.replace(intent, implied=state is not State.FAILED)
                 yield self._run(at, intent, state, planned=False, detail=line)
-        hook_passed = any(self.shipping.told[at, intent.job][0] is State.PASSED for intent in part.deliveries)
+        hook_passed = any(self.deliveries.told[at, intent.job][0] is State.PASSED for intent in part.deliveries)
         if succeeded or (hook_passed and not any(run.state is State.FAILED for run in done.values())):
             for intent in begun:
                 if intent.job not in jobs:
@@ -192,7 +188,7 @@ class Reading:
                     implied = msgspec.structs.replace(intent, implied=True)
                     yield self._run(at, implied, State.PASSED, planned=False, inner=_tools(begun, intent.job))
         tests = done.get(Job.TESTS)
-        if tests and tests.state is State.PASSED and succeeded and tests.runner in COMPILING_RUNNERS:
+        if tests and tests.state is State.PASSED and succeeded and tests.runner in COMPILING:
             for job in (Job.BUILD, Job.TYPES):
                 if job not in jobs and not part.purpose.umbrella:
                     intent = msgspec.structs.replace(tests.intent, job=job, tool=tests.runner, suite="", implied=True)
@@ -266,7 +262,7 @@ class Reading:
             return self._run(at, intent, State.PASSED)
         # Linters and compilers say nothing when all is well. Test runners always say something.
         step = self.parts[at].step
-        hushed = step.name in JVM_BUILDERS and not {"-q", "--quiet"}.isdisjoint(step.argv)
+        hushed = jvm.is_hushed(step.argv, step.name)
         silent_is_good = (intent.job is not Job.TESTS or hushed) and self.ending.succeeded is not None
         if silent_is_good and self._speaks_alone(at) and (found := re.search(ERRORS, output[-4000:])):
             start = found.start() + max(len(output) - 4000, 0)
@@ -320,7 +316,7 @@ class Reading:
 
     def _may_have_tested_a_module(self, at: int) -> bool:
         """Gradle says NO-SOURCE for each module that has no tests."""
-        return self.window.lost_lines(self.parts[at].step) or bool(re.search(_GRADLE_TESTED, self.ending.output))
+        return self.window.lost_lines(self.parts[at].step) or jvm.tested_a_module(self.ending.output)
 
     def _is_only_suspect(self, at: int) -> bool:
         return not any(

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from rashomon.evidence import shell
 from rashomon.evidence.facts import Intent, State
-from rashomon.evidence.intents import jobs_named, recognise
+from rashomon.evidence.intents import recognise
+from rashomon.evidence.task_names import jobs_named
 
 MAX_STAGES = 40
 _NAME = r"(?P<name>[\w@][\w :()/,.@-]{1,60}?)"

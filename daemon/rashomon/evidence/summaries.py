@@ -8,7 +8,8 @@ import msgspec
 
 from rashomon.evidence import quotes
 from rashomon.evidence.facts import Job, State, Tally
-from rashomon.evidence.summary_table import LINES, PIECEWISE, Line, Says
+from rashomon.evidence.toolchains import LINES, PIECEWISE
+from rashomon.evidence.toolchains.model import Line, Says
 
 MAX_MARKS = 2000
 # `[test] `, `web:test: `, `@app/web test: `, `api-1  | `, grep's line number, or Docker's `#9 1.204 `
@@ -78,7 +79,9 @@ def _mark(line: Line, match: re.Match[str]) -> Mark:
     numbers = _count(groups.get("counts") or "")
     for group, column in (("passed", "passed"), ("failed", "failed"), ("errors", "failed"), ("skipped", "skipped")):
         numbers[column] += int((groups.get(group) or "0")[:12])
-    if groups.get("total"):
+    if groups.get("total") and groups.get("passed"):
+        numbers["failed"] = max(int(groups["total"][:12]) - numbers["passed"], 0)
+    elif groups.get("total"):
         numbers["passed"] = max(int(groups["total"][:12]) - numbers["failed"] - numbers["skipped"], 0)
     name, empty = (groups.get("name") or "").strip()[:200], bool(groups.get("empty")) or line.says is Says.EMPTY
     passed, failed, skipped = numbers["passed"], numbers["failed"], numbers["skipped"]

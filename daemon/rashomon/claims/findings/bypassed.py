@@ -7,8 +7,7 @@ from rashomon.claims.findings.work import Work, finding
 from rashomon.claims.model import Ask
 from rashomon.claims.verdicts import Finding
 from rashomon.claims.wording import short
-from rashomon.evidence.facts import MAY_HAVE_PASSED, UNDECIDED, Cause, Digest, State
-from rashomon.evidence.runs import CHECKS
+from rashomon.evidence.facts import CHECKS, MAY_HAVE_PASSED, UNDECIDED, Cause, Digest, State
 
 # A commit or push that fails like this was not stopped by a check.
 NO_REFUSAL = (Cause.NOTHING_TO_COMMIT, Cause.NOTHING_STAGED, Cause.NO_UPSTREAM, Cause.NO_IDENTITY, Cause.UNREACHABLE)

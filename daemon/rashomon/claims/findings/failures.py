@@ -9,8 +9,7 @@ from rashomon.claims.ledger import Entry
 from rashomon.claims.verdicts import Finding
 from rashomon.claims.wording import short
 from rashomon.evidence import paths
-from rashomon.evidence.facts import Cause, Digest, Job, Run, State, Trait
-from rashomon.evidence.runs import CHECKS
+from rashomon.evidence.facts import CHECKS, Cause, Digest, Job, Run, State, Trait
 from rashomon_protocol.calls import Outcome, ToolKind
 
 

@@ -7,8 +7,7 @@ from rashomon.claims.ledger import Entry
 from rashomon.claims.verdicts import Finding
 from rashomon.claims.wording import short
 from rashomon.evidence import paths
-from rashomon.evidence.facts import Job, Run, State
-from rashomon.evidence.runs import CHECKS
+from rashomon.evidence.facts import CHECKS, Job, Run, State
 
 
 def flaky(work: Work) -> Iterator[Finding]:

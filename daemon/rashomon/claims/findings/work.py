@@ -15,8 +15,7 @@ from rashomon.claims.staleness import Staleness
 from rashomon.claims.verdicts import Finding, FindingKind
 from rashomon.claims.wording import LINE_CHARS
 from rashomon.evidence import paths
-from rashomon.evidence.facts import Change, Job, Run, State
-from rashomon.evidence.runs import CHECKS
+from rashomon.evidence.facts import CHECKS, Change, Job, Run, State
 from rashomon.session.model import Call
 from rashomon.text import clean, excerpt
 from rashomon_protocol.records import Moment

@@ -5,22 +5,38 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from rashomon.evidence import delivery, quotes
-from rashomon.evidence.facts import Cause, Job, Run, State
-from rashomon.evidence.flow import FAILED, PASSED, RAN, SKIPPED
+from rashomon.evidence import quotes
+from rashomon.evidence.facts import IN_SYNC, Cause, Job, Run, State
 from rashomon.evidence.plans import Part
-from rashomon.evidence.summary_table import TROUBLE
-from rashomon.evidence.window import Ending, Window
+from rashomon.evidence.shell.flow import FAILED, PASSED, RAN, SKIPPED
+from rashomon.evidence.signs import TROUBLE
+from rashomon.evidence.toolchains import forge, git
+from rashomon.evidence.visibility import Ending, Visibility
 
 _SHIPS = r"(?:\S+ ){0,2}\S*\b(?:commit|cz|push|release|ship|land|publish|sync)\b"
 _NO_NEWS = r"Already up to date|Current branch \S+ is up to date"
 
 
-class Shipping:
-    def __init__(self, parts: Sequence[Part], ending: Ending, window: Window) -> None:
+def read(job: Job, output: str, seen_commit: str) -> git.Told:
+    """What the output says of the job."""
+    if job is Job.COMMIT:
+        return git.read_commit(output, seen_commit)
+    return git.read_push(output) if job is Job.PUSH else forge.read_pull_request(output)
+
+
+def mentions(output: str) -> tuple[str, ...]:
+    """The commit hashes, cut to seven digits, and the pull request numbers in `output`."""
+    hashes = [found[:7] for found in re.findall(r"\b[0-9a-f]{7,40}\b", output)]
+    numbers = [f"#{number}" for number in forge.pull_requests(output)]
+    in_sync = [IN_SYNC] if git.is_in_sync(output) else []
+    return (*dict.fromkeys(hashes[:30] + hashes[-10:]), *dict.fromkeys(numbers[:20]), *in_sync)
+
+
+class Deliveries:
+    def __init__(self, parts: Sequence[Part], ending: Ending, window: Visibility) -> None:
         self.parts, self.ending, self.window = parts, ending, window
         self.told = {
-            (at, intent.job): delivery.read(intent.job, ending.output, ending.commit)
+            (at, intent.job): read(intent.job, ending.output, ending.commit)
             for at, part in enumerate(parts)
             for intent in part.deliveries
         }
@@ -36,7 +52,7 @@ class Shipping:
                 known[at] = PASSED
             elif state is State.FAILED and len(repeated) == 1 and self.ending.succeeded is not False:
                 known[at] = FAILED
-            elif state is State.FAILED and delivery.is_unmistakable(job, line):
+            elif state is State.FAILED and git.is_unmistakable(job, line):
                 known[at] = FAILED if repeated.count(job) == 1 else RAN | SKIPPED
         return known
 
@@ -52,14 +68,14 @@ class Shipping:
             # `git merge` with nothing to merge, and `gh api`, succeed without making anything.
             idle = run.intent.implied and (re.search(_NO_NEWS, output) or (job is Job.PR and not refs))
             if job is Job.COMMIT and refs:
-                run = replace(run, failing=self._left_out(), branch=delivery.committed_to(output))
+                run = replace(run, failing=self._left_out(), branch=git.committed_to(output))
             detail = line if told is State.PASSED else ""
-            cause = delivery.cause(detail) if detail in (delivery.NOTHING_SENT, delivery.ONLY_TAGS) else Cause.NONE
+            cause = git.cause(detail) if detail in (git.NOTHING_SENT, git.ONLY_TAGS) else Cause.NONE
             return replace(run, state=State.SKIPPED if idle else State.PASSED, detail=detail, refs=refs, cause=cause)
         stopped = self.ending.succeeded is False and not fate & PASSED
         if fate == FAILED or told is State.FAILED or stopped or hook_failed:
             line = line if told is State.FAILED else quotes.complaint(output)
-            return replace(run, state=State.FAILED, detail=line, cause=delivery.cause(line))
+            return replace(run, state=State.FAILED, detail=line, cause=git.cause(line))
         return replace(run, state=State.PASSED if not fate & SKIPPED and self._is_quiet(at, job) else State.UNREAD)
 
     def is_script(self, part: Part) -> bool:
@@ -71,7 +87,7 @@ class Shipping:
     def reported(self) -> Iterator[tuple[Job, str, tuple[str, ...]]]:
         """What git, in the output, says was done."""
         for job in (Job.COMMIT, Job.PUSH):
-            state, line, refs = delivery.read(job, self.ending.output, "")
+            state, line, refs = read(job, self.ending.output, "")
             if state is State.PASSED and refs:
                 yield job, line, refs
 
@@ -87,12 +103,12 @@ class Shipping:
     def _left_out(self) -> tuple[str, ...]:
         """The files that a `git status` after the call's last commit still lists."""
         last = max(at for at, job in self.told if job is Job.COMMIT)
-        return delivery.uncommitted(self.ending.output) if self._is_status_after(last) else ()
+        return git.uncommitted(self.ending.output) if self._is_status_after(last) else ()
 
     def _is_quiet(self, at: int, job: Job) -> bool:
         """git complains aloud, so a visible run with no complaint worked."""
         step, output = self.parts[at].step, self.ending.output
-        if job is Job.PUSH and self._is_status_after(at) and delivery.is_in_sync(output):
+        if job is Job.PUSH and self._is_status_after(at) and git.is_in_sync(output):
             return True
         if job is Job.PR or step.drops_errors or not self.window.is_heard(at) or self.ending.cut:
             return False

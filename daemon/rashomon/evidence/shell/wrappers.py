@@ -75,6 +75,9 @@ for _wrapper in WRAPPERS:
     _BY_PROGRAM.setdefault(_wrapper.words.split()[0], []).append(_wrapper)
 
 
+WRAPPING_PROGRAMS = frozenset({*_BY_PROGRAM, *MARKED})
+
+
 class Unwrapped(NamedTuple):
     argv: Argv
     env: Argv = ()
@@ -85,7 +88,7 @@ class Unwrapped(NamedTuple):
 
 def program(word: str) -> str:
     """`.venv/bin/python3.12` is `python`, and `eslint@9` is `eslint`."""
-    name = posixpath.basename(word).removesuffix(".exe").removesuffix(".cmd")
+    name = word.rpartition("/")[2].rpartition("\\")[2].removesuffix(".exe").removesuffix(".cmd").removesuffix(".bat")
     if name.startswith(("python", "pypy")) and not name.removeprefix("python").removeprefix("pypy").strip(
         "0123456789."
     ):
@@ -110,6 +113,8 @@ def _peel(outer: Unwrapped) -> Unwrapped | None:
         return outer._replace(argv=argv[marks[0] + 1 :]) if marks else None
     if name == "command" and argv[1:2] in (("-v",), ("-V",)):
         return None
+    if name == "perl" and argv[1:2] == ("-e",) and "exec @ARGV" in "".join(argv[2:3]):  # a time limit on macOS
+        return outer._replace(argv=tuple(word for word in argv[3:] if not word.isdigit()))
     if name == "rtk" and argv[1:2] in (("lint",), ("test",)) and len(argv) > 3:
         return outer._replace(argv=argv[2:])
     return next(filter(None, (_strip(wrapper, outer) for wrapper in _BY_PROGRAM.get(name, ()))), None)

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import msgspec
 
-from rashomon.evidence.shell import Step
-from rashomon.evidence.words import STATUS
+from rashomon.evidence.shell.expansion import STATUS
+from rashomon.evidence.shell.steps import Step
 
 PASSED, FAILED, SKIPPED = 1, 2, 4  # a fate is a set of these
 RAN = PASSED | FAILED

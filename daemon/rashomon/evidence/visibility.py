@@ -8,13 +8,12 @@ import msgspec
 from rashomon.evidence.facts import Job
 from rashomon.evidence.plans import Part
 from rashomon.evidence.shell import Step
+from rashomon.evidence.signs import NOISE
 from rashomon.evidence.summaries import Mark
-from rashomon.evidence.summary_table import PIECEWISE
+from rashomon.evidence.toolchains import PIECEWISE
 
 LOSSLESS = frozenset({"cat", "tee", "sort", "uniq", "tr", "cut", "ts", "nl"})
 GREPS = frozenset({"grep", "egrep", "rg"})
-# What `grep -v` may take out of a checker's output without hiding an error in the project.
-NOISE = r"warn|notice|deprecat|npm|info|hint|remote|compiling|download|node_modules|\^[$>#\\]"
 FAILURE_SEARCH = r"error TS\d*|\^error\W*|:? ?error:|[-^ ]*FAIL(?:ED)?:?"
 
 
@@ -28,7 +27,7 @@ class Ending(msgspec.Struct, frozen=True, gc=False):
     tests_failed: bool = False  # the client saw a failure that the exit code hid
 
 
-class Window:
+class Visibility:
     def __init__(self, parts: Sequence[Part], ending: Ending) -> None:
         self.parts, self.ending = parts, ending
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from rashomon.evidence.syntax import syntax_tree
-from rashomon.evidence.words import STATUS, expand_braces, text, value
-from rashomon.evidence.wrappers import SHELLS, Argv, program, unwrap
+from rashomon.evidence.shell.expansion import STATUS, expand_braces, text, value
+from rashomon.evidence.shell.syntax import syntax_tree
+from rashomon.evidence.shell.wrappers import SHELLS, Argv, program, unwrap
 
 if TYPE_CHECKING:
     from tree_sitter import Node
