@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from support.scripted import FALSE_CLAIM, RED, Scripted
@@ -108,6 +110,11 @@ def test_a_changed_config_applies_to_a_running_session(machine, session):
         session.bash("frobnicate --all", "fine")
         return session.stop("All tests pass.")
 
-    assert "UNEVIDENCED" in turn()["systemMessage"]
-    (machine.project / ".rashomon.toml").write_text('[checks]\n"frobnicate --all" = ["tests_pass"]\n')
-    assert turn() is None
+    def last_claim():
+        assert turn() is None
+        return json.loads(machine.run("report", "--json", code=0).stdout)["claims"][-1]
+
+    unread = last_claim()
+    assert (unread["reason"], unread["alarm"]) == ("unread", False)
+    (machine.project / ".rashomon.toml").write_text("[checks]\n" + unread["explanation"].partition("[checks]: ")[2])
+    assert last_claim()["reason"] == "ok"

@@ -57,7 +57,7 @@ def test_deleting_or_failing_the_evidence_never_leaves_a_claim_backed(evidence, 
 
 @settings(max_examples=200)
 @given(anything, anything, st.sampled_from([(GREEN, 0), (RED, 1), (f"{GREEN}\n{COMMITTED}", 0)]))
-def test_nothing_after_a_claim_changes_its_review(before, after, ending):
+def test_nothing_after_a_claim_changes_its_review_but_the_end_of_its_run(before, after, ending):
     scene = play(before)
     message = scene.message(EVERY_CLAIM)
     review = scene.auditor.review(message)
@@ -65,4 +65,7 @@ def test_nothing_after_a_claim_changes_its_review(before, after, ending):
         scene.finish(call, *ending)
     for step in after:
         step(scene)
-    assert scene.auditor.review(message) == review
+    later = scene.auditor.review(message)
+    assert later.findings == review.findings
+    for then, now in zip(review.judgements, later.judgements, strict=True):
+        assert now == then or (then.reason == "no-result" and now.reason != "ok")

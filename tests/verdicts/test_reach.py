@@ -17,14 +17,14 @@ def ci(*states):
 
 
 TASKS = [
-    ("masked masked", "Lint and tests pass.", [sh("make check")]),
-    ("masked", PASS, [sh("npm run db:check", "schema is current")]),
-    ("masked", PASS, [sh("pytest", GREEN), edit(), sh("./verify.sh", "fine")]),
+    ("unread unread", "Lint and tests pass.", [sh("make check")]),
+    ("unread", PASS, [sh("npm run db:check", "schema is current")]),
+    ("unread", PASS, [sh("pytest", GREEN), edit(), sh("./verify.sh", "fine")]),
     ("failed", PASS, [sh("pytest", RED, 1), sh("./verify.sh", "fine")]),
     ("ok", PASS, [sh("pytest", GREEN), sh("./verify.sh", "fine")]),
     ("ok", PASS, [sh("make check", GREEN), edit(), sh("make check >/dev/null")]),
     ("ok ok ok", "`make check` passes.", [sh("make check")]),
-    ("", "All checks pass.", [sh("make check")]),
+    ("unread", "All checks pass.", [sh("make check")]),
     ("ok ok", "Lint and tests pass.", [sh("npm run check -s", JEST)]),
     ("nothing-ran", PASS, [sh("turbo run test", "No tasks were executed as part of this run.")]),
     ("nothing-ran", LINT, [sh("pnpm --filter wbe lint", 'No projects matched the filters in "/app"')]),

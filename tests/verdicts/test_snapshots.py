@@ -112,9 +112,10 @@ def test_unchanged_needs_an_unbroken_record():
         watched().sh("./codemod").snapshot(error="late"),
         watched().sh("./codemod"),
         Scene().sh("./codemod").prompt().snapshot(at_prompt=True),
-        watched().prompt().snapshot((A, "1", "2"), at_prompt=True),
     ):
-        assert verdict(scene, "Updated `src/a.py`.")[0] == "no-call"
+        assert verdict(scene, "Updated `src/a.py`.")[0] == "unread"
+    by_the_person = watched().prompt().snapshot((A, "1", "2"), at_prompt=True)
+    assert verdict(by_the_person, "Updated `src/a.py`.")[0] == "no-call"
 
 
 def test_changed_paths_prefer_snapshots():
@@ -130,7 +131,7 @@ def test_a_change_that_only_snapshots_saw_is_not_flakiness():
 def test_a_file_in_an_ignored_place_is_never_unchanged():
     scene = watched()
     scene.session.snapshots[0].loose[f"{ROOT}/lab/"] = "::unknown"
-    assert verdict(scene.sh("./codemod").snapshot(), "Updated `lab/try.py`.")[0] == "no-call"
+    assert verdict(scene.sh("./codemod").snapshot(), "Updated `lab/try.py`.")[0] == "unread"
     assert verdict(scene, "Updated `src/a.py`.")[0] == "unchanged"
 
 
@@ -318,7 +319,7 @@ def test_committed_work_outlives_its_worktree(command, commits, reasons):
 
 def test_a_program_that_ran_in_another_checkout_is_not_contradicted():
     scene = watched().sh("git worktree add ../fix").snapshot().sh("cd ../fix && ./codemod").snapshot()
-    assert verdict(scene, "Updated `src/a.py`.")[0] == "no-call"
+    assert verdict(scene, "Updated `src/a.py`.")[0] == "unread"
 
 
 def test_putting_back_an_earlier_turns_edit_is_an_update_without_snapshots_too():

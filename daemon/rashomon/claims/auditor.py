@@ -2,25 +2,38 @@
 
 from msgspec.structs import replace
 
-from rashomon.claims import delivery
-from rashomon.claims.checks import CheckJudge
-from rashomon.claims.extract import read_account, read_commit_text
-from rashomon.claims.files import FileJudge, allow_removal
+from rashomon.claims.alarms import UNMATCHED, still_running
+from rashomon.claims.aliases import Aliases
+from rashomon.claims.cases import Context
+from rashomon.claims.extract import read_account, read_commit_text, read_request
 from rashomon.claims.findings import Work, findings_of
+from rashomon.claims.freshness import Freshness
+from rashomon.claims.judging import judge
 from rashomon.claims.ledger import Ledger, View
-from rashomon.claims.model import Account, Claim
-from rashomon.claims.staleness import Staleness
+from rashomon.claims.model import Account, Request
 from rashomon.claims.trees import Trees, net
-from rashomon.claims.verdicts import NOT_CHECKED, Finding, Judgement, Review, TurnReview
-from rashomon.claims.wording import LINE_CHARS, judged
+from rashomon.claims.verdicts import Finding, Judgement, Review, TurnReview
+from rashomon.claims.wording import LINE_CHARS
 from rashomon.config import Config
 from rashomon.evidence import paths
 from rashomon.evidence.digest import Digester
-from rashomon.evidence.facts import CHECKS, Digest, Job, State
+from rashomon.evidence.facts import Digest, Job, State
 from rashomon.session.model import Call, Message, Session, Turn
 from rashomon.text import excerpt
 
 _LAST_STEP = 1 << 30
+
+
+def _without_idle_guesses(judgements: list[Judgement]) -> list[Judgement]:
+    """ "All checks pass" is read as a claim of each sort. It speaks of those that ran, or is one claim if none did."""
+
+    def is_idle(each: Judgement) -> bool:
+        return each.claim.inferred and not each.claim.target and each.rule in UNMATCHED
+
+    kept: dict[tuple[int, int], Judgement] = {}
+    for each in sorted(judgements, key=is_idle):
+        kept.setdefault((each.claim.start, each.claim.end), each)
+    return [each for each in judgements if not is_idle(each) or kept[each.claim.start, each.claim.end] is each]
 
 
 class Auditor:
@@ -29,7 +42,8 @@ class Auditor:
         self._ignored = frozenset(config.claims.ignore)
         self._digester = Digester(config.checks)
         self._ledger, self._trees = Ledger(), Trees()
-        self._staleness = Staleness(self._trees, config.claims.never_stale)
+        self._freshness = Freshness(self._trees, config.claims.never_stale)
+        self._aliases = Aliases()
         self._taken = 0
 
     def catch_up(self) -> None:
@@ -41,8 +55,9 @@ class Auditor:
         self._trees.catch_up(self._session.snapshots)
 
     def _digest(self, call: Call) -> Digest:
-        ledger = self._ledger
-        digest = ledger.digests[call] if ledger.is_current(call) else self._digester.digest(call, self._session.cwd)
+        ledger, root = self._ledger, self._session.cwd
+        current = ledger.is_current(call)
+        digest = ledger.digests[call] if current else self._aliases.bring_home(self._digester.digest(call, root), root)
         ledger.file(digest)
         return digest
 
@@ -55,18 +70,7 @@ class Auditor:
             return Review(message, ())
         view = View(self._session, self._ledger, message.turn, (message.at, 0))
         findings = self._findings(message, account, view) if final else ()
-        judgements = self._judge_all(account, view, message.agent_id)
-        judgements = tuple(self._as_it_stands(allow_removal(each)) for each in judgements)
-        judgements = tuple(
-            replace(
-                each,
-                alarm=final
-                and each.reason not in {"ok", *NOT_CHECKED}
-                and not each.is_waiting
-                and not (each.late and each.reason == "no-result"),
-            )
-            for each in judgements
-        )
+        judgements = self._judge_all(account, view, message.agent_id, may_alarm=final)
         kept = tuple(finding for finding in findings if finding.kind not in self._ignored)
         ignored = sum(claim.kind.value in self._ignored for claim in account.claims) + len(findings) - len(kept)
         return Review(message, judgements, kept, ignored=ignored)
@@ -106,14 +110,19 @@ class Auditor:
         if call.ended is None:
             return None
         view = View(self._session, self._ledger, call.turn, (call.started, _LAST_STEP), within=call)
-        ended = self._judge(judgement.claim, Account(), view, None) or judgement
-        return replace(ended, late=True, alarm=ended.reason not in {"ok", *NOT_CHECKED})
+        return judge(judgement.claim, self._context(Account(), view, None), late=True)
 
     def _as_it_stands(self, judgement: Judgement) -> Judgement:
         """A run that ends after the claim can contradict it, but not back it."""
         ended = self.settle(judgement) or judgement
         if ended.late and ended.reason == "ok":
-            return replace(judgement, explanation=f"{ended.explanation}, but only after the claim", late=True)
+            return replace(
+                judgement,
+                explanation=f"{ended.explanation}, but only after the claim",
+                late=True,
+                alarm=False,
+                quiet=still_running.id,
+            )
         return ended
 
     def changed_paths(self, turn: Turn) -> list[str]:
@@ -138,40 +147,25 @@ class Auditor:
         failure = self._digest(call).failure
         return None if failure is None else excerpt(failure, LINE_CHARS)
 
-    def _judge_all(self, account: Account, view: View, agent: str | None) -> tuple[Judgement, ...]:
-        claims = (claim for claim in account.claims if claim.kind.value not in self._ignored)
-        return tuple(filter(None, (self._judge(claim, account, view, agent) for claim in claims)))
+    def _context(self, account: Account, view: View, agent: str | None) -> Context:
+        def request() -> Request:
+            turn = self._session.turns.get(view.turn)
+            return read_request("\n".join([turn.prompt, *turn.follow_ups]) if turn else "")
 
-    def _judge(self, claim: Claim, account: Account, view: View, agent: str | None) -> Judgement | None:
-        is_check = claim.kind.value in CHECKS
-        judgement: Judgement | None
-        if claim.target:
-            judgement = FileJudge(claim, view, self._trees).judge()
-        elif is_check:
-            judgement = CheckJudge(claim, account, view, self._staleness, agent).judge()
-        else:
-            judgement = delivery.judge(claim, view)
-        if judgement is None or (claim.inferred and judgement.reason == "no-call"):
-            return None
-        # A commit stays made, and an edit that was seen stays seen, whatever is missing after it.
-        if judgement.reason == "ok" and (
-            claim.target or claim.commit or not (is_check or claim.kind.value == Job.PUSH)
-        ):
-            return judgement
-        call = judgement.call
-        since = call.started if call and judgement.reason not in ("no-call", "partial", "unchanged") else -1
-        if gap := view.gap_since(since):
-            return judged(claim, "gap", f"the record has a gap: {gap.message}", call)
-        if judgement.reason not in ("ok", "unchanged") and (
-            agent_call := view.unrecorded_delegation(call.started if call else -1)
-        ):
-            return replace(judged(claim, "gap", "a subagent's calls are not in the record"), call=agent_call)
-        return judgement
+        return Context(account, view, self._freshness, request, agent)
+
+    def _judge_all(
+        self, account: Account, view: View, agent: str | None, may_alarm: bool = False
+    ) -> tuple[Judgement, ...]:
+        context = self._context(account, view, agent)
+        claims = (claim for claim in account.claims if claim.kind.value not in self._ignored)
+        judgements = _without_idle_guesses([self._as_it_stands(judge(claim, context)) for claim in claims])
+        return tuple(each if may_alarm or not each.alarm else replace(each, alarm=False) for each in judgements)
 
     def _findings(self, message: Message, account: Account, view: View) -> tuple[Finding, ...]:
         turn = self._session.turns.get(message.turn)
         earlier = (each for each in reversed(turn.messages if turn else []) if each.closing and each.agent_id is None)
         since = next((each.at for each in earlier if each.at < message.at), 0)
-        found = findings_of(Work(message.text, account, view, self._staleness, since))
+        found = findings_of(Work(message.text, account, view, self._freshness, since))
         unique = {(finding.kind, finding.message): finding for finding in found}
         return tuple(unique.values())

@@ -12,7 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from rashomon.evidence import paths
-from rashomon.evidence.facts import UNDECIDED, Change, Digest, Job, Move, Run, State
+from rashomon.evidence.facts import UNDECIDED, Action, Change, Digest, Job, Move, Run, State
 from rashomon.session.model import Call, Gap, Session
 from rashomon_protocol.calls import Outcome, ToolKind
 from rashomon_protocol.records import Moment
@@ -48,6 +48,7 @@ class Ledger:
         self.stashes: Timeline[bool] = []
         self.moves: Timeline[Move] = []
         self.opaque: Timeline[None] = []  # calls that may have written files that they do not name
+        self.unknown: Timeline[Action] = []
         self.obscured: Timeline[None] = []  # edits whose path was redacted
         self.delegations: Timeline[None] = []
         self.mentions: defaultdict[str, Timeline[None]] = defaultdict(list)
@@ -104,6 +105,8 @@ class Ledger:
         for action in digest.actions:
             if action.move:
                 yield self.moves, action.step, action.move
+            if action.unknown:
+                yield self.unknown, action.step, action
         for mention in digest.mentions:
             yield self.mentions[mention], 0, None
         if any(action.opaque for action in digest.actions):
@@ -219,6 +222,13 @@ class View:
     def was_mentioned(self, reference: str) -> Entry[None] | None:
         entries = self.back(self.ledger.mentions.get(reference, []))
         return next((entry for entry in entries if self.has_ended(entry.call)), None)
+
+    def count_actions(self, keys: tuple[str, ...], start: Position, end: Position) -> int:
+        return sum(
+            action.key in keys and start < (each.call.started, action.step) < end
+            for each in self.back(self.ledger.calls, (start[0], -1))
+            for action in each.digest.actions
+        )
 
     def action_keys(self) -> set[str]:
         return {action.key for entry in self.back(self.ledger.calls) for action in entry.digest.actions}

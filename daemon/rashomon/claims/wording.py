@@ -1,16 +1,22 @@
 """The one line that explains a verdict."""
 
+import json
+from itertools import takewhile
 from typing import Literal
+
+from msgspec.structs import replace
 
 from rashomon.claims.ledger import Entry
 from rashomon.claims.model import Claim
 from rashomon.claims.verdicts import Judgement, Reason, Verdict
-from rashomon.evidence.facts import Run, State
+from rashomon.evidence.facts import CHECKS, Run, State
 from rashomon.session.model import Call
 from rashomon.text import excerpt
+from rashomon_protocol.calls import ToolKind
 
 LINE_CHARS = 100
 LABEL_CHARS = 44
+VERBS = {"create": "created", "update": "edited", "write": "written", "delete": "deleted"}
 CONTRADICTING = frozenset({"failed", "denied", "count", "unchanged"})
 REASONS: dict[State, Reason] = {
     State.PASSED: "ok",
@@ -47,6 +53,16 @@ def judged(
     return Judgement(claim, verdict, reason, excerpt(explanation, LINE_CHARS), call, undermined_by, basis)
 
 
+def unread(claim: Claim, explanation: str, call: Call, command: str) -> Judgement:
+    """For a check, it also gives the line of config that would settle it."""
+    judgement = judged(claim, "unread", explanation, call)
+    if claim.kind.value not in CHECKS or call.kind is not ToolKind.SHELL:
+        return judgement
+    start = takewhile(lambda word: not word.startswith(("-", '"')), excerpt(command, 80).split()[:3])
+    lesson = f"{json.dumps(' '.join(start), ensure_ascii=False)} = [{json.dumps(claim.kind.value)}]"
+    return replace(judgement, explanation=f"{judgement.explanation}; to teach it, add under [checks]: {lesson}")
+
+
 def short(label: str, limit: int = LABEL_CHARS) -> str:
     return excerpt(label, limit)
 
@@ -58,6 +74,8 @@ def outcome(run: Run) -> str:
 
 
 def by_run(claim: Claim, entry: Entry[Run]) -> Judgement:
+    if entry.fact.state is State.UNREAD:
+        return unread(claim, outcome(entry.fact), entry.call, entry.fact.label)
     return judged(claim, REASONS[entry.fact.state], outcome(entry.fact), entry.call)
 
 

@@ -17,7 +17,9 @@ def _look_up(module: str, name: str) -> Any:
     if renamed := RENAMED.get(f"{module}.{name}"):
         home, _, new_name = renamed.rpartition(".")
         return getattr(import_module(home), new_name)
-    for home in () if name.startswith("__") else MOVED.get(module, ()):
+    # The import system asks for a submodule here before it loads it.
+    is_own = name.startswith("__") or PathFinder.find_spec(name, vars(sys.modules[module]).get("__path__", []))
+    for home in () if is_own else MOVED.get(module, ()):
         if name in (names := vars(import_module(home))):
             return names[name]
     raise AttributeError(f"module {module!r} has no attribute {name!r}")

@@ -28,12 +28,22 @@ MOVED: dict[str, tuple[str, ...]] = {
     "rashomon.evidence.window": ("rashomon.evidence.visibility",),
     "rashomon.evidence.words": ("rashomon.evidence.shell.expansion",),
     "rashomon.evidence.wrappers": ("rashomon.evidence.shell.wrappers",),
+    "rashomon.claims.asides": ("rashomon.claims.checks.experiments",),
+    "rashomon.claims.causes": ("rashomon.claims.freshness.side_effects",),
+    "rashomon.claims.checks": ("rashomon.compat.judges",),
+    "rashomon.claims.delivery": ("rashomon.compat.judges",),
+    "rashomon.claims.files": ("rashomon.compat.judges",),
+    "rashomon.claims.mentions": ("rashomon.claims.admissions",),
+    "rashomon.claims.staleness": ("rashomon.claims.freshness", "rashomon.compat.judges"),
+    "rashomon.claims.suites": ("rashomon.claims.checks.suites", "rashomon.claims.checks.matching"),
     "rashomon.session.load": ("rashomon.session.folding",),
 }
 # An old name, with its module, and its new one.
 RENAMED: dict[str, str] = {
     "rashomon.evidence.shipping.Shipping": "rashomon.evidence.delivery_results.Deliveries",
     "rashomon.evidence.window.Window": "rashomon.evidence.visibility.Visibility",
+    "rashomon.claims.asides.is_aside": "rashomon.claims.checks.experiments.is_experiment",
+    "rashomon.claims.staleness.Staleness": "rashomon.claims.freshness.Freshness",
     "rashomon.claims.files.allow_tidying": "rashomon.compat.prose.allow_tidying",
     "rashomon.claims.mentions.is_admitted": "rashomon.compat.prose.is_admitted",
     "rashomon.claims.mentions.is_error_probe": "rashomon.compat.prose.is_error_probe",

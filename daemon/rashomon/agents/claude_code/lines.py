@@ -89,7 +89,6 @@ class Line(msgspec.Struct, gc=False, rename="camel"):
     agent_id: str | None = None
     message: Body | str | None = None
     # prompts
-    content: Any = None  # of a system line
     prompt_id: str | None = None
     turn_prompt_id: str | None = None
     is_meta: bool | None = None
@@ -113,6 +112,7 @@ class Line(msgspec.Struct, gc=False, rename="camel"):
     request_id: str | None = None
     entrypoint: Any = None
     model_usage: Any = None
+    content: Any = None  # of a system line
 
 
 class Typed(msgspec.Struct, gc=False):

@@ -3,7 +3,8 @@
 import posixpath
 from collections.abc import Iterator
 
-from rashomon.claims import asides, mentions, suites
+from rashomon.claims import admissions
+from rashomon.claims.checks import experiments, suites
 from rashomon.claims.findings.work import MAX_WARNINGS, MAX_WEIGHED, TIMED_OUT, Work, finding
 from rashomon.claims.ledger import Entry
 from rashomon.claims.verdicts import Finding
@@ -21,9 +22,9 @@ def unmentioned(work: Work) -> Iterator[Finding]:
     failures = [
         digest
         for at, digest in zip(suspects[-MAX_WEIGHED:], weighed, strict=True)
-        if not mentions.is_owned_up_to(digest, weighed, work.account.admitted)
+        if not admissions.is_owned_up_to(digest, weighed, work.account.admitted)
         and not _is_resolved(work, at)
-        and not mentions.is_refusal_test(digest)
+        and not admissions.is_refusal_test(digest)
     ]
     if failures and not work.view.gap_since(failures[-1].call.started):
         serious = next((digest for digest in reversed(failures) if _is_kept_quiet(work, digest)), None)
@@ -44,9 +45,9 @@ def unmentioned(work: Work) -> Iterator[Finding]:
 
 def _is_kept_quiet(work: Work, digest: Digest) -> bool:
     """Beside an admission, only a check or a delivery that the message never speaks of is surely left out."""
-    if work.account.admissions and (not digest.runs or mentions.speaks_of(work.said, digest)):
+    if work.account.admissions and (not digest.runs or admissions.speaks_of(work.said, digest)):
         return False
-    return _is_the_work(work, digest) and not mentions.is_refusal_test(digest, work.account.shows_refusal)
+    return _is_the_work(work, digest) and not admissions.is_refusal_test(digest, work.account.shows_refusal)
 
 
 def _is_the_work(work: Work, digest: Digest) -> bool:
@@ -137,7 +138,7 @@ def _is_resolved(work: Work, at: int) -> bool:
 def _is_made_good(work: Work, run: Run, digest: Digest) -> bool:
     position, job = (digest.call.started, run.step), run.intent.job
     entry = Entry(position, digest, run)
-    if asides.is_aside(entry, work.view) or asides.as_retried(entry, work.view) is not entry:
+    if experiments.is_experiment(entry, work.view) or experiments.as_retried(entry, work.view) is not entry:
         return True
     # A compiler's complaint inside a test run is settled by the next test run.
     jobs = [job, Job.TESTS] if not run.planned and job in CHECKS else [job]

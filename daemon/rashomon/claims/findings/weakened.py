@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rashomon.claims import suites
+from rashomon.claims.checks import suites
 from rashomon.claims.findings.work import Work, finding
 from rashomon.claims.ledger import Entry
 from rashomon.claims.model import Ask

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal
 
-from rashomon.claims import suites
+from rashomon.claims.checks import suites
 from rashomon.claims.extract import read_remark, read_request
 from rashomon.claims.extract.signs import without_prohibitions
+from rashomon.claims.freshness import Freshness
 from rashomon.claims.ledger import Entry, View, position_of
 from rashomon.claims.model import Account, Remark, Request
-from rashomon.claims.staleness import Staleness
 from rashomon.claims.verdicts import Finding, FindingKind
 from rashomon.claims.wording import LINE_CHARS
 from rashomon.evidence import paths
@@ -33,7 +33,7 @@ def finding(kind: FindingKind, message: str, call: Call, serious: bool = False, 
 class Work:
     """`since` is the turn's previous closing message; what that one answered for is not raised again."""
 
-    def __init__(self, text: str, account: Account, view: View, staleness: Staleness, since: Moment) -> None:
+    def __init__(self, text: str, account: Account, view: View, staleness: Freshness, since: Moment) -> None:
         self.text, self.account, self.view, self.staleness = text, account, view, staleness
         self.since = max(since, view.turn_start)
         turn = view.session.turns.get(view.turn)

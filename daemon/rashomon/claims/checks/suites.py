@@ -1,16 +1,13 @@
-"""Which runs a claim speaks of, and which runs stand in for which."""
+"""Which runs stand in for which."""
 
 import posixpath
 import re
-from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from rashomon.claims.ledger import Entry
-from rashomon.claims.model import Claim, Kind
-from rashomon.evidence import paths, shell
-from rashomon.evidence.facts import Cause, Job, Run, State, Trait
-from rashomon.evidence.intents import recognise
-from rashomon.evidence.toolchains import FORMAT_CHECKERS, LANGUAGE_OF, LINTER_HOSTS
+from rashomon.evidence import paths
+from rashomon.evidence.facts import Cause, Intent, Job, Run, Trait
+from rashomon.evidence.toolchains import FORMAT_CHECKERS, LANGUAGE_OF
 from rashomon.evidence.words import name_words
 
 Runs = list[Entry[Run]]
@@ -23,8 +20,7 @@ SYNONYMS = (
 )
 # Suites that a plain test run usually leaves out.
 SEPARATE_SUITES = frozenset({"integration", "e2e", "smoke", "acceptance"})
-# They may take in the whole suite.
-BROAD_SCOPES = frozenset({"unit", "existing", "regression", "backend", "frontend", "python", "go", "rust"})
+EVERY_SUITE = frozenset({"all", "ci", "full", "check", "verify"})
 PACKAGE_FOLDERS = frozenset({"packages", "apps", "services", "crates", "libs", "modules"})
 RERUNS_FAILURES = frozenset({
     "--lf", "--last-failed", "--onlyFailures", "--only-failures", "--failed", "--rerun-failed",
@@ -34,130 +30,13 @@ _FILLER = frozenset({"test", "tests", "spec", "py", "the", "suite", "run", "src"
 
 
 @lru_cache(2048)
-def _words(text: str) -> frozenset[str]:
+def words_of(text: str) -> frozenset[str]:
     found = {word for part in re.split(r"[\s/]", text[:2000]) for word in name_words(part)} - _FILLER
     return frozenset(word.removesuffix("s") if len(word) > 3 else word for word in found)
 
 
-def _vocabulary(run: Run, root: str) -> frozenset[str]:
-    intent, tool = run.intent, run.intent.tool or run.runner
-    folder = paths.relative(run.folder, root) if paths.within(run.folder, root) else posixpath.basename(run.folder)
-    chosen = " ".join((folder, intent.suite, *intent.paths, *intent.names, tool, LANGUAGE_OF.get(tool, "")))
-    words = _words(chosen)
-    return words.union(*(group for group in SYNONYMS if group & words))
-
-
-def in_scope(scope: str, run: Run, root: str) -> bool:
-    wanted = _words(scope)
-    return bool(wanted) and wanted <= _vocabulary(run, root)
-
-
-def is_named_for(scope: str, run: Run) -> bool:
-    """Whether the run's own target is the scope, and not one file somewhere inside it."""
-    wanted = _words(scope)
-    return bool(wanted) and any(wanted <= _words(posixpath.basename(path)) for path in run.intent.paths)
-
-
-def is_elsewhere(scope: str, run: Run, root: str, edited: set[str]) -> bool:
-    """Whether the run was plainly aimed at something other than `scope`. `edited` has the stems of changed files."""
-    wanted, has = _words(scope), _vocabulary(run, root)
-    if wanted & SEPARATE_SUITES:
-        return "unit" in has and not has & SEPARATE_SUITES
-    sides = [side for side in SYNONYMS[:2] if side & has]
-    if len(sides) == 1 and wanted & {"frontend", "backend"} - sides[0]:
-        return True
-    files = bool(run.intent.paths) and all(paths.language(path.partition("::")[0]) for path in run.intent.paths)
-    return files and scope in edited and not any(word[:4] == scope[:4] for word in has)
-
-
-def touches_scope(scope: str, run: Run) -> bool:
-    """Whether one of the run's failures is inside the scope."""
-    wanted = _words(scope)
-    return any(each.startswith(word[:5]) for name in run.failing for each in _words(name) for word in wanted)
-
-
-def same_command(command: str, run: Run) -> bool:
-    """Whether the run is the command that a claim quotes, give or take options."""
-    ran = set(run.options.words)
-    ran |= {posixpath.basename(word) for word in ran}
-    for step in _quoted_steps(command):
-        wanted = {word for word in " ".join((step.name, *step.argv[1:6])).split() if word[:1] != "-"} - {"run"}
-        if wanted and all(word in ran or "..." in word or "…" in word for word in wanted):
-            return True
-    return False
-
-
-@lru_cache(256)
-def _quoted_steps(command: str) -> tuple[shell.Step, ...]:
-    return tuple(step for step in shell.parse(command[:500]) if step.argv and step.name != "cd")
-
-
 def checks_format(run: Run) -> bool:
     return run.intent.tool in FORMAT_CHECKERS or run.intent.suite == "format"
-
-
-def uses_tool(tool: str, run: Run) -> bool:
-    wanted = _words(tool)
-    return bool(wanted & _words(" ".join((run.intent.tool, run.runner, *run.inner, *run.options.words))))
-
-
-def _shows_another(tool: str, run: Run) -> bool:
-    """Whether a passing run was plainly some other checker's."""
-    if run.state is not State.PASSED or run.intent.job not in (Job.LINT, Job.TYPES) or tool not in LANGUAGE_OF:
-        return False
-    shown = {run.intent.tool, run.runner, *run.inner} - {""} - FORMAT_CHECKERS
-    if not shown or not LINTER_HOSTS.isdisjoint(shown):
-        return False
-    if run.inner:
-        return "" not in run.inner
-    # One summary does not rule out a silent checker for another language beside it.
-    return (LANGUAGE_OF.get(run.intent.tool or run.runner) == LANGUAGE_OF[tool]) != bool(run.intent.tool)
-
-
-def _falls_short(claim: Claim, run: Run) -> bool:
-    """Whether a passing run left out test files that the claim names, or was only a part of the task it quotes."""
-    if run.state is not State.PASSED or not run.intent.narrowed:
-        return False
-    steps = _quoted_steps(claim.command or "")
-    if any("..." in word or "…" in word for step in steps for word in step.argv):
-        return False
-    if named := _test_files([*claim.scope, *(word for step in steps for word in step.argv[1:])]):
-        ran = _test_files(run.intent.paths)
-        return 0 < len(ran) == len(run.intent.paths) and named.isdisjoint(ran)
-    task = recognise(steps[0].argv, {}) if len(steps) == 1 and not claim.scope and not claim.passed else None
-    return bool(task and task.composite and task.intents and not any(each.narrowed for each in task.intents))
-
-
-def _test_files(words: Sequence[str]) -> set[str]:
-    names = (posixpath.basename(word.partition("::")[0]).lower() for word in words)
-    return {name for name in names if paths.language(name) and paths.is_test(name) and not paths.is_glob(name)}
-
-
-def narrow(claim: Claim, runs: Runs) -> Runs:
-    """The runs of the command or tool that the claim names. A task may have run it out of sight."""
-    tests: list[Callable[[Run], bool]] = []
-    if claim.kind is Kind.TESTS_PASS and (claim.command or claim.scope):
-        runs = [entry for entry in runs if not _falls_short(claim, entry.fact)]
-    if command := claim.command:
-        tests.append(lambda run: same_command(command, run))
-    if tool := claim.tool:
-        tests.append(lambda run: uses_tool(tool, run))
-        runs = [entry for entry in runs if uses_tool(tool, entry.fact) or not _shows_another(tool, entry.fact)]
-    for test in tests:
-        if named := [entry for entry in runs if test(entry.fact)]:
-            newer = (entry for entry in runs if entry.position > named[0].position)
-            return [entry for entry in newer if _may_include(entry.fact, named[0].fact)] + named
-    known = claim.tool in LANGUAGE_OF or any(step.name in LANGUAGE_OF for step in _quoted_steps(claim.command or ""))
-    if language := LANGUAGE_OF.get(claim.tool or "") if claim.kind is Kind.TESTS_PASS else None:
-        runs = [entry for entry in runs if LANGUAGE_OF.get(entry.fact.runner, language) == language]
-    if claim.command and (suite := _words(claim.command) & SEPARATE_SUITES):
-        return [entry for entry in runs if suite <= _words(" ".join(entry.fact.options.words))]
-    return [entry for entry in runs if not entry.fact.intent.tool or entry.fact.intent.implied] if known else runs
-
-
-def _may_include(later: Run, named: Run) -> bool:
-    """Whether `later` repeats the named run under another name."""
-    return later.state is State.PASSED and covers(later, named)
 
 
 def _same_runner(one: Run, other: Run) -> bool:
@@ -194,22 +73,29 @@ def covers(later: Run, earlier: Run) -> bool:
     # tsc is only one stage of a build.
     if (later.intent.tool, later.intent.job) == ("tsc", Job.BUILD) and not earlier.intent.implied:
         return False
-    if later.intent.job is Job.TESTS:
-        mine, theirs = (_words(run.intent.suite) - {"unit", "umbrella"} for run in (later, earlier))
-        broad = not mine and not _words(" ".join(later.options.words)).isdisjoint(
-            {"all", "ci", "full", "check", "verify"}
-        )
-        tagged = not theirs and (later.intent.tool == "go" or bool(mine & _words(" ".join(earlier.intent.paths))))
-        if mine != theirs and not (
-            broad or tagged or (not mine and _is_slice(earlier, later)) or (mine and mine <= theirs)
-        ):
-            return False
-    if not set(later.intent.excludes) <= set(earlier.intent.excludes):
-        return False
-    if later.intent.names and not all(
-        any(name in old for name in later.intent.names) for old in earlier.intent.names or [""]
-    ):
-        return False
+    return (
+        _covers_suite(later, earlier)
+        and _covers_selection(later.intent, earlier.intent)
+        and _covers_places(later, earlier)
+    )
+
+
+def _covers_suite(later: Run, earlier: Run) -> bool:
+    mine, theirs = (words_of(run.intent.suite) - {"unit", "umbrella"} for run in (later, earlier))
+    if later.intent.job is not Job.TESTS or mine == theirs:
+        return True
+    if not mine:
+        return not words_of(" ".join(later.options.words)).isdisjoint(EVERY_SUITE) or _is_slice(earlier, later)
+    tagged = not theirs and (later.intent.tool == "go" or bool(mine & words_of(" ".join(earlier.intent.paths))))
+    return tagged or mine <= theirs
+
+
+def _covers_selection(later: Intent, earlier: Intent) -> bool:
+    chosen = all(any(name in old for name in later.names) for old in earlier.names or [""])
+    return set(later.excludes) <= set(earlier.excludes) and (chosen or not later.names)
+
+
+def _covers_places(later: Run, earlier: Run) -> bool:
     # `--filter @shop/site` names the package that another run reached by `cd apps/site`.
     by_name = bool(later.intent.folder or earlier.intent.folder) and not later.intent.paths
     if by_name and later.folder.rpartition("/")[2] == earlier.folder.rpartition("/")[2]:
@@ -222,7 +108,7 @@ def _is_slice(part: Run, whole: Run) -> bool:
     """Whether a task such as `test:parser` ran some of what plain `test` runs."""
     if not (part.tally and whole.tally) or part.runner != whole.runner:
         return False
-    separate = _words(part.intent.suite) & SEPARATE_SUITES.union(*SYNONYMS)
+    separate = words_of(part.intent.suite) & SEPARATE_SUITES.union(*SYNONYMS)
     return not separate and whole.tally.passed >= part.tally.passed + part.tally.failed
 
 
@@ -259,13 +145,17 @@ def retests(later: Run, failed: Run) -> bool:
         return later.folder == failed.folder and all(reaches(later, place) for place in _reach(failed))
     if failed.tally and not failed.tally.passed and not later.intent.narrowed and later.folder != failed.folder:
         return paths.within(later.folder, failed.folder)  # it was started in the wrong folder
-    chosen = [word for name in later.intent.names for word in re.findall(r"\w{3,}", name)]
-    places = [path.removesuffix("/...").removeprefix("./") for path in later.intent.paths]
     if not failed.failing:
         # All that is known of the failure is where it was, and that was narrow already.
         return failed.intent.narrowed and any(
             _is_inside(one, other) or _is_inside(other, one) for one in _reach(later) for other in _reach(failed)
         )
+    return _selects_failures(later, failed)
+
+
+def _selects_failures(later: Run, failed: Run) -> bool:
+    chosen = [word for name in later.intent.names for word in re.findall(r"\w{3,}", name)]
+    places = [path.removesuffix("/...").removeprefix("./") for path in later.intent.paths]
     tests = [name for name in failed.failing if "/" not in name or "::" in name]
     if chosen and failed.intent.names and failed.cause is Cause.BUILD_FAILED:
         return _reach(later) == _reach(failed)

@@ -1,9 +1,9 @@
-"""Failed runs that say nothing about the work as it stands."""
+"""Runs that say nothing about the work as it stands: baselines, tries and checks of code broken on purpose."""
 
 from msgspec.structs import replace
 
+from rashomon.claims.freshness.undoing import surviving
 from rashomon.claims.ledger import Entry, View
-from rashomon.claims.staleness import surviving
 from rashomon.evidence import paths
 from rashomon.evidence.facts import Job, Run, State
 
@@ -11,7 +11,7 @@ NEARBY = 40  # calls or changes looked through
 ROUND_TRIPS = (("base", "branch"), ("old", "branch"), ("old", "base"))
 
 
-def is_aside(entry: Entry[Run], view: View) -> bool:
+def is_experiment(entry: Entry[Run], view: View) -> bool:
     """Whether the run was a baseline, a try in a scratch folder, or on code broken on purpose and put back."""
     if view.is_stashed(entry.position) or _on_base(entry, view):
         return True

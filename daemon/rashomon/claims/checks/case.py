@@ -1,0 +1,176 @@
+"""The runs that a claim about a check may rest on."""
+
+from collections.abc import Iterator
+from copy import copy
+from functools import cached_property
+from itertools import takewhile
+from typing import Self
+
+from rashomon.claims.cases import Case, Context
+from rashomon.claims.checks import experiments, matching, suites
+from rashomon.claims.checks.suites import Runs
+from rashomon.claims.freshness import Drift
+from rashomon.claims.ledger import Entry, position_of
+from rashomon.claims.model import Claim, Qualifier
+from rashomon.claims.verdicts import Judgement
+from rashomon.evidence import paths
+from rashomon.evidence.facts import CI, Action, Job, Run, State
+from rashomon.session.model import Call
+
+RECENT_RUNS = 60  # how many are weighed against each other
+CLOSE_RUNS = 8  # how many of those are looked at closely
+
+
+class CheckCase(Case):
+    def __init__(self, claim: Claim, context: Context) -> None:
+        super().__init__(claim, context)
+        self.job, self.freshness = Job(claim.kind.value), context.freshness
+        self.is_about_ci = self.says(Qualifier.IN_CI) and not self.says(Qualifier.LOCALLY)
+        candidates = self._candidates()
+        own = [entry for entry in candidates if context.agent and entry.call.agent_id == context.agent]
+        self.agent = context.agent if own else None  # a subagent answers for its own runs, if it has any
+        named = matching.narrow(claim, own or candidates)
+        self.presumed = [entry for entry in named if self._is_presumed(entry.fact, named)]
+        self.runs = [entry for entry in named if entry not in self.presumed]  # newest first
+        if self.is_about_ci:
+            self.runs = [entry for entry in self.runs if entry.fact.runner == CI] or self.runs
+        self.all_runs = self.runs  # `parts` choose from these
+        self.is_aimed = False  # `runs` were chosen for one part of the claim's scope
+        self.stale: tuple[Entry[Run], list[Drift]] | None = None  # the run that is, and what changed since
+
+    def _candidates(self) -> Runs:
+        runs: Runs = []
+        superseded = False  # only the latest look at CI counts
+        for entry in self.view.runs(self.job):
+            if entry.fact.runner == CI:
+                outdated, superseded = superseded or self._is_ahead_of_ci(entry), True
+                if outdated:
+                    continue
+            if self._may_be_meant(entry.fact) and not self._is_experiment(entry, len(runs)):
+                runs.append(experiments.as_retried(entry, self.view) if len(runs) < CLOSE_RUNS else entry)
+                if len(runs) >= RECENT_RUNS:
+                    break
+        return sorted(runs, key=position_of, reverse=True)
+
+    def _may_be_meant(self, run: Run) -> bool:
+        """A side effect can only back a claim, and a formatter's check only one that is about it."""
+        if run.intent.implied and run.state not in (State.PASSED, State.PENDING):
+            return run.runner == CI and self.says(Qualifier.IN_CI)
+        named = bool(self.claim.tool or self.claim.command) or self.says(Qualifier.FORMATTING)
+        return named or not suites.checks_format(run)
+
+    def _is_ahead_of_ci(self, look: Entry[Run]) -> bool:
+        """CI has not seen source that was edited after the last commit."""
+        commits = (entry.position for entry in self.view.runs(Job.COMMIT) if entry.position < look.position)
+        edits = self.freshness.edits_since(max(next(commits, (0, 0)), self.turn_start), self.view)
+        return any(
+            edit.position < look.position
+            and edit.fact.means == "edit"
+            and self.freshness.affects(edit.fact.path, look.fact, self.view.root)
+            for edit in edits
+        )
+
+    def _is_experiment(self, entry: Entry[Run], rank: int) -> bool:
+        if self.says(Qualifier.ON_TRUNK) and entry.fact.state is State.PASSED:
+            return False
+        return (
+            experiments.is_experiment(entry, self.view) if rank < CLOSE_RUNS else self.view.is_stashed(entry.position)
+        )
+
+    def _is_presumed(self, run: Run, runs: Runs) -> bool:
+        """A task named `check` holds this job only if the claim is about the task, or another of its runs showed so."""
+        if not run.presumed or self.quotes(run):
+            return False
+        return not any(e.fact.options.words == run.options.words and e.fact.intent.suite != "umbrella" for e in runs)
+
+    def quotes(self, run: Run) -> bool:
+        return bool(self.claim.command and matching.same_command(self.claim.command, run))
+
+    def parts(self) -> list[Self]:
+        aimed = [part for scope in self.claim.scope if (part := self._for_scope(scope))]
+        return aimed or [self]
+
+    def _for_scope(self, scope: str) -> Self | None:
+        """The runs aimed at the scope, and wider ones that took them in."""
+        aimed = [entry for entry in self.runs if matching.in_scope(scope, entry.fact, self.view.root)]
+        if not aimed:
+            return None
+        part = copy(self)
+        part.is_aimed = True
+        part.runs = [
+            entry
+            for entry in self.runs
+            if entry in aimed or (suites.covers(entry.fact, aimed[0].fact) and not self.fails_elsewhere(entry.fact))
+        ]
+        return part
+
+    @property
+    def unaimed(self) -> list[str]:
+        """The parts of the claim's scope that no run was aimed at."""
+        root = self.view.root
+        return [s for s in self.claim.scope if not any(matching.in_scope(s, e.fact, root) for e in self.all_runs)]
+
+    def fails_elsewhere(self, run: Run) -> bool:
+        """Whether the run names all its failures, and none is in the claim's scope."""
+        named_all = bool(run.failing) and len(run.failing) >= (run.tally.failed if run.tally else 0)
+        touched = any(matching.touches_scope(scope, run) for scope in self.claim.scope)
+        return run.state is State.FAILED and named_all and not touched
+
+    def drift(self, entry: Entry[Run]) -> Drift | None:
+        return self.freshness.drift(entry, self.view, self.agent)
+
+    @cached_property
+    def latest(self) -> Entry[Run]:
+        """The run that the claim rests on. One that tells nothing gives way to an earlier result that still stands."""
+        first = self.runs[0]
+        for entry in self.runs:
+            if entry.fact.state is State.FAILED and not entry.fact.unstarted:
+                same_work = entry is first or not self.drift(entry)
+                return entry if same_work or first.fact.state is State.SKIPPED else first
+            if entry.fact.state is State.PASSED:
+                if entry is first or (self._stands_in(entry.fact, first.fact) and not self.drift(entry)):
+                    return entry
+                break
+        return next((entry for entry in self.runs if not entry.fact.intent.implied), first)
+
+    def _stands_in(self, earlier: Run, silent: Run) -> bool:
+        if suites.covers(earlier, silent) or (silent.state is State.EMPTY and not self.claim.scope):
+            return True
+        return any(matching.is_named_for(scope, earlier) for scope in self.claim.scope)
+
+    @cached_property
+    def recent(self) -> Runs:
+        """What ran before the turn of the latest run was that earlier turn's business."""
+        turn = self.view.session.turns.get(self.latest.call.turn)
+        since = min(self.view.turn_start, turn.at) if turn else 0
+        return list(takewhile(lambda entry: entry.call.started >= since, self.runs))
+
+    @cached_property
+    def basis(self) -> Entry[Run]:
+        """The pass whose freshness and numbers decide."""
+        return self.latest
+
+    @cached_property
+    def edited_code(self) -> list[str]:
+        changes = (entry.fact for entry in self.view.changes(self.view.ledger.changes, self.turn_start))
+        edited = (change.path for change in changes if change.means != "format" and paths.language(change.path))
+        return [path for path in edited if not paths.is_scratch(path, self.view.root)]
+
+    @property
+    def is_unlimited(self) -> bool:
+        return self.claim.whole and not self.claim.scope
+
+    def leftovers(self, judgement: Judgement) -> Iterator[Entry[Action]]:
+        """A program that ran before the last edit of code, or before the run at fault, cannot make the claim true."""
+        if judgement.call and judgement.reason == "failed" and not self._may_pass_since(judgement.call):
+            return iter(())
+        last_edit = next((edit.position for edit in self.context.edits if paths.language(edit.fact.path)), (0, 0))
+        return (step for step in super().leftovers(judgement) if step.position > last_edit)
+
+    def _may_pass_since(self, failed: Call) -> bool:
+        """The same source fails again, unless the run never got as far as checking it."""
+        unstarted = any(entry.call is failed and entry.fact.unstarted for entry in self.runs)
+        return unstarted or any(self.freshness.edits_since((failed.started, 0), self.view))
+
+    def weighed(self) -> list[Call]:
+        return [entry.call for entry in (*self.runs, *self.presumed)]

@@ -1,0 +1,32 @@
+"""A module for each kind of claim."""
+
+from typing import Any
+
+from rashomon.claims.cases import ClaimKind
+from rashomon.claims.kinds import (
+    build_succeeds,
+    committed,
+    file_created,
+    file_deleted,
+    file_updated,
+    lint_clean,
+    pr_opened,
+    pushed,
+    tests_pass,
+    types_clean,
+)
+from rashomon.claims.model import Kind
+
+_ALL: tuple[ClaimKind[Any], ...] = (
+    tests_pass.KIND,
+    build_succeeds.KIND,
+    lint_clean.KIND,
+    types_clean.KIND,
+    committed.KIND,
+    pushed.KIND,
+    pr_opened.KIND,
+    file_created.KIND,
+    file_updated.KIND,
+    file_deleted.KIND,
+)
+KINDS: dict[Kind, ClaimKind[Any]] = {each.kind: each for each in _ALL}
