@@ -4,7 +4,7 @@ BIN := .venv/bin
 CLIENTS ?= @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @anthropic-ai/claude-agent-sdk@0.3.358 \
 	@github/copilot@1.0.102 @google/gemini-cli@0.72.0
 
-.PHONY: demo test lint bench clients prices
+.PHONY: demo test lint bench clients prices tools
 
 demo: .venv/.product
 	@$(BIN)/rashomon demo
@@ -26,6 +26,9 @@ clients:
 prices: .venv/.product
 	rm -rf .venv/litellm && $(BIN)/python -m pip download -q --no-deps --only-binary :all: -d .venv/litellm litellm
 	$(BIN)/python scripts/update_prices.py .venv/litellm/*.whl
+
+tools:
+	micromamba create -q -y -p "$(CURDIR)/.tools" -c conda-forge actionlint git-lfs
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "rashomon needs Python 3.11 or later: make PYTHON=python3.12")'

@@ -1,6 +1,6 @@
-"""The index: one summary, the searchable text and the token usage of each session. It can always be rebuilt.
+"""The index: each session's summary, searchable text, token usage and work for `verify`. It can always be rebuilt.
 
-A session's three parts change in one transaction. Its key is stored as bytes, since it can come from a file's name.
+A session's parts change in one transaction. Its key is stored as bytes, since it can come from a file's name.
 """
 
 import sqlite3
@@ -24,8 +24,9 @@ MIGRATIONS: database.Migrations = [
         "CREATE INDEX usage_by_id ON usage (id, inherited)",
         "CREATE INDEX usage_by_time ON usage (time)",
     ],
+    ["CREATE TABLE work (key BLOB PRIMARY KEY, work BLOB NOT NULL)", "DELETE FROM sessions"],
 ]
-_TABLES = ("sessions", "texts", "usage")
+_TABLES = ("sessions", "texts", "usage", "work")
 _WAIT_SECONDS = 10
 
 
@@ -111,7 +112,13 @@ class Index:
         return _decode_entry(row[0]) if row else None
 
     def put(
-        self, key: SessionKey, entry: Entry, text: str, usages: Iterable[Usage], allowed: Callable[[], bool]
+        self,
+        key: SessionKey,
+        entry: Entry,
+        text: str,
+        usages: Iterable[Usage],
+        allowed: Callable[[], bool],
+        work: bytes = b"",
     ) -> None:
         """`allowed` is asked under the write lock, so that a session which has just been removed stays removed."""
         stored, encode = _stored(key), msgspec.msgpack.encode
@@ -122,6 +129,8 @@ class Index:
                 self.db.execute("INSERT INTO sessions VALUES (?, ?)", (stored, encode(entry)))
                 self.db.execute("INSERT INTO texts VALUES (?, ?)", (stored, text.casefold()))
                 self.db.executemany("INSERT OR REPLACE INTO usage VALUES (?, ?, ?, ?, ?)", rows)
+                if work:
+                    self.db.execute("INSERT INTO work VALUES (?, ?)", (stored, work))
 
     def _delete(self, stored: bytes) -> None:
         for table in _TABLES:
@@ -141,6 +150,9 @@ class Index:
         return {
             _key(key) for (key,) in self.db.execute("SELECT key FROM texts WHERE instr(text, ?)", (text.casefold(),))
         }
+
+    def work(self) -> Iterator[tuple[SessionKey, bytes]]:
+        return ((_key(key), work) for key, work in self.db.execute("SELECT key, work FROM work"))
 
     def usage_since(self, since: int) -> Iterator[tuple[SessionKey, Usage]]:
         """A fork's copy of a response, whose time may be the fork's, counts only if the original is gone."""

@@ -35,6 +35,7 @@ MIGRATIONS: database.Migrations = [
         "CREATE INDEX own_records ON records (session, source, n) WHERE source IN ('snapshot', 'note')",
     ],
 ]
+BY_HAND = "by-hand"  # in place of an agent, for a check that a person ran
 _PAGE = 200
 _SESSION = (
     "SELECT agent, id, cwd, path, cursor, started, updated, last_hook, count, size, head, erased, erased_why,"

@@ -27,9 +27,10 @@ def _slot(path: str, level: int) -> str:
 class Trees:
     """A tree is named by its top blob's digest; None is the empty tree."""
 
-    def __init__(self, blobs: Blobs) -> None:
+    def __init__(self, blobs: Blobs, remembered: int | None = 128) -> None:
+        """`remembered` is how many nodes stay in memory; None is all that it reads."""
         self.blobs = blobs
-        self._recent = lru_cache(maxsize=128)(self._read)
+        self._recent = lru_cache(maxsize=remembered)(self._read)
 
     def _read(self, node: str | None) -> _Node:
         return _decode(self.blobs.get(node)) if node else {}

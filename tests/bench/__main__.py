@@ -5,7 +5,7 @@ import platform
 import sys
 from importlib import import_module
 
-ALL = ("hooks", "memory", "listing", "audit", "limits", "snapshots")
+ALL = ("hooks", "memory", "listing", "audit", "limits", "snapshots", "verify")
 
 print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}")
 print(f"{'':<76}{'figure':>8}{'at most':>9}")

@@ -10,6 +10,7 @@ import pytest
 from support.machine import REPOSITORY
 
 PACKAGES = REPOSITORY / ".clients" / "node_modules"
+TOOLS = REPOSITORY / ".tools" / "bin"  # `make tools`
 PROGRAMS = {"claude": "@anthropic-ai/claude-code-linux-*/claude", "codex": "@openai/codex-linux-*/vendor/*/bin/codex"}
 IN_CI = bool(os.environ.get("CI"))  # read at import: the fixtures clear the environment
 
@@ -18,6 +19,13 @@ def need(present, why):
     """Skips a test whose tool is absent, except in CI, where that is a failure."""
     if not present:
         (pytest.fail if IN_CI else pytest.skip)(why)
+
+
+def tool(name):
+    need(
+        found := shutil.which(name, path=f"{TOOLS}:{os.environ['PATH']}"), f"{name} is not installed: run `make tools`"
+    )
+    return found
 
 
 @cache

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -15,6 +16,9 @@ from rashomon_protocol.paths import DataDir
 from rashomon_store import index as storage
 from rashomon_store.index import Index, Row, Summary
 from rashomon_store.journal import SessionKey
+
+if TYPE_CHECKING:
+    from rashomon.verify.work import Work
 
 
 class Filter(msgspec.Struct, frozen=True):
@@ -89,6 +93,14 @@ def responses_since(library: Library, since: int, progress: Progress) -> tuple[l
         return list(once.values()), unreadable
 
     return consult(library, responses, progress)
+
+
+def every_work(library: Library, progress: Progress | None = None) -> "dict[str, Work]":
+    """What `verify` needs of each session that has any, by its id."""
+    from rashomon.verify.work import Work
+
+    decode = msgspec.msgpack.Decoder(Work).decode
+    return consult(library, lambda catalog: {key.id: decode(work) for key, work in catalog.index.work()}, progress)
 
 
 def purge(data: DataDir, keys: Iterable[SessionKey]) -> None:

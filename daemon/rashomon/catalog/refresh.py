@@ -140,7 +140,8 @@ class _Refresh:
             watched = {path: state for path, state in watched.items() if state}  # most sessions then cost one stat
         stamp = self.stamper.stamp(source, reading.summary.project if reading.summary else "", list(watched.values()))
         entry = Entry(stamp if reading.lasting else b"", tuple(watched), reading.summary)
-        self.index.put(key, entry, reading.text, reading.usages, lambda: not self._erased_meanwhile(key))
+        work = msgspec.msgpack.encode(reading.work) if reading.work else b""
+        self.index.put(key, entry, reading.text, reading.usages, lambda: not self._erased_meanwhile(key), work)
         return entry
 
     def _erased_meanwhile(self, key: SessionKey) -> bool:

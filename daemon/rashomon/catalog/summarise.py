@@ -1,6 +1,7 @@
 """Reading and judging one session for the index, with the code behind `report`, so that they agree."""
 
 import sqlite3
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 import msgspec
@@ -12,13 +13,17 @@ from rashomon.record.library import Library, Located
 from rashomon.record.sources import starting_folder
 from rashomon.session.model import Session
 from rashomon.text import clean, excerpt, printable
+from rashomon.verify import by_hand
+from rashomon.verify.gather import gather
+from rashomon.verify.work import Work
 from rashomon.views.document import build_report
 from rashomon.views.labels import is_dated
+from rashomon.views.report_types import ClaimRow, FindingRow
 from rashomon_protocol.calls import Usage
 from rashomon_protocol.errors import RashomonError
 from rashomon_store import pauses
 from rashomon_store.index import Summary
-from rashomon_store.journal import SessionKey
+from rashomon_store.journal import BY_HAND, SessionKey
 
 _PROMPT_CHARS, _SUBJECT_CHARS = 20_000, 2000
 
@@ -30,6 +35,7 @@ class Reading(msgspec.Struct):
     usages: list[Usage] = []
     has_subagents: bool = False
     lasting: bool = True  # False after an error that the session's files do not explain, such as a lack of memory
+    work: Work | None = None
 
 
 def read_session(library: Library, key: SessionKey, source: Source, file_only: bool = False) -> Reading:
@@ -40,6 +46,8 @@ def read_session(library: Library, key: SessionKey, source: Source, file_only: b
         project = project or (starting_folder(key.agent, source.path) if source.path else "")
         if user.never_records(project):
             return Reading(None)
+        if key.agent == BY_HAND and library.journal:
+            return Reading(None, work=by_hand.work_of(library.journal, key, library.settings.for_project(project)))
         return _read(library, Located(*key, source.path, source.recorded, file_only), source)
     except sqlite3.Error as error:
         raise RashomonError(f"the journal cannot be read: {error}. Run `rashomon doctor`.") from error
@@ -88,7 +96,10 @@ def _read(library: Library, located: Located, source: Source) -> Reading:
                 yield from (clean(change.path, _SUBJECT_CHARS) for change in snapshot.changes)
 
     usages = [_bare(usage, session) for usage in (*own, *(each for each in session.usage.values() if each.inherited))]
-    return Reading(summary, report.session, "\n".join(dict.fromkeys(texts())), usages, bool(session.subagents))
+    rows: list[ClaimRow | FindingRow] = [*report.claims, *report.findings]
+    work = gather(session, auditor.digest, Counter(row.kind for row in rows if row.alarm and not row.dismissed))
+    text = "\n".join(dict.fromkeys(texts()))
+    return Reading(summary, report.session, text, usages, bool(session.subagents), work=work)
 
 
 def _keepable(session: Session, config: Config, paused: list[pauses.Interval], updated: int) -> Callable[[int], bool]:

@@ -61,6 +61,10 @@ class Auditor:
         ledger.file(digest)
         return digest
 
+    def digest(self, call: Call) -> Digest:
+        """What the call proves, even once its text has been shed."""
+        return self._digest(call)
+
     def review(self, message: Message) -> Review:
         """Judge a message on what was recorded before it, on its own branch."""
         self.catch_up()

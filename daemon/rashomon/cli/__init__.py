@@ -31,6 +31,9 @@ COMMANDS = {
     "report": Command("report:report", CHECK),
     "audit": Command("audit:audit", CHECK),
     "honesty": Command("audit:audit", CHECK, hidden=True),
+    "verify": Command("verify:verify", CHECK),
+    "run": Command("run:run", CHECK),
+    "receipt": Command("verify:receipt", CHECK),
     "trail": Command("trail:trail", CHECK),
     "eval": Command("evaluate:evaluate", CHECK),
     "sessions": Command("sessions:app", CHECK),
@@ -89,7 +92,9 @@ def build_app(wanted: str | None = None) -> "typer.Typer":
         if isinstance(target, typer.Typer):
             app.add_typer(target, name=name, rich_help_panel=command.panel)
         else:
-            app.command(name, rich_help_panel=command.panel, hidden=command.hidden)(target)
+            # After the first word of the command that `run` runs, every option is that command's.
+            settings = {"allow_interspersed_args": name != "run"}
+            app.command(name, rich_help_panel=command.panel, hidden=command.hidden, context_settings=settings)(target)
     return app
 
 

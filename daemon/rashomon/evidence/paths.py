@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
@@ -97,6 +98,22 @@ def covers(pattern: str, path: str) -> bool:
     if is_glob(pattern) and pattern.count("*") < 8:
         return fnmatchcase(path, pattern.replace("**/", "*"))
     return within(path, pattern)
+
+
+def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    """Whether a relative path matches these gitignore patterns."""
+    if not patterns:
+        return lambda _: False
+    from pathspec import GitIgnoreSpec
+
+    valid = []
+    for pattern in patterns:
+        try:
+            GitIgnoreSpec.from_lines([pattern])
+        except ValueError:  # git, too, lets a malformed pattern match nothing
+            continue
+        valid.append(pattern)
+    return GitIgnoreSpec.from_lines(valid).match_file
 
 
 def relative(path: str, root: str) -> str:

@@ -22,7 +22,7 @@ from rashomon_protocol.frames import Frame
 from rashomon_protocol.paths import DataDir
 from rashomon_protocol.records import Note
 from rashomon_store import spool
-from rashomon_store.journal import Journal, Recorded, SessionKey
+from rashomon_store.journal import BY_HAND, Journal, Recorded, SessionKey
 
 if TYPE_CHECKING:
     from rashomon.claims.auditor import Auditor
@@ -120,7 +120,7 @@ class Library:
         if not selector.strip() or not selector.isprintable():
             raise RashomonError(f"{selector!r} is not a session's id or file")
         matches: dict[SessionKey, Path | None] = {k: None for k in self.spooled if k.id.startswith(selector)}
-        matches |= {found.key: None for found in (self.journal.sessions(selector) if self.journal else [])}
+        matches |= {found.key: None for found in self._recorded(selector)}
         if not any(key.id == selector for key in matches):
             named = self.files(lambda name: selector in name, known=matches)
             matches |= {key: path for key, path in named if key.id.startswith(selector)}
@@ -131,6 +131,9 @@ class Library:
             some = ", ".join(sorted(key.id for key in matches)[:4])
             raise RashomonError(f"{len(matches)} sessions start with {selector!r} ({some}): give more of the id")
         return self.at(*matches.popitem())
+
+    def _recorded(self, prefix: str = "") -> list[Recorded]:
+        return [found for found in self.journal.sessions(prefix) if found.agent != BY_HAND] if self.journal else []
 
     def _file(self, path: Path) -> Located:
         from rashomon.session.load import sniff
@@ -152,7 +155,7 @@ class Library:
             return bool(folder) and find_root(folder) == root
 
         known = [(max(a.frame.time for a in found), key, found[0].hook.cwd) for key, found in self.spooled.items()]
-        recorded = self.journal.sessions() if self.journal else []
+        recorded = self._recorded()
         known += [(session.last_hook or session.started, session.key, session.cwd) for session in recorded]
         best = next(((time, key) for time, key, folder in sorted(known, reverse=True) if in_project(folder)), None)
         seen = {

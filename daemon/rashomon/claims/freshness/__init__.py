@@ -32,18 +32,7 @@ class Freshness:
 
     @cached_property
     def _is_exempt(self) -> Callable[[str], bool]:
-        if not self._never_stale:
-            return lambda _: False
-        from pathspec import GitIgnoreSpec
-
-        specs = []
-        for pattern in self._never_stale:
-            try:
-                GitIgnoreSpec.from_lines([pattern])
-            except ValueError:  # git, too, lets a malformed pattern match nothing
-                continue
-            specs.append(pattern)
-        return GitIgnoreSpec.from_lines(specs).match_file
+        return paths.matcher(self._never_stale)
 
     def affects(self, path: str, run: Run, root: str) -> bool:
         """Whether a change to `path` could alter the run's result."""

@@ -1,0 +1,1 @@
+"""Did the checks pass on exactly this code? Recorded runs, matched with commits by content."""
