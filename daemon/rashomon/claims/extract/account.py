@@ -16,7 +16,7 @@ from rashomon.claims.extract.markdown import Line, Role
 from rashomon.claims.extract.passage import CHANGE_LEADS, Passage
 from rashomon.claims.extract.placing import placed
 from rashomon.claims.extract.signs import qualified, read_remark
-from rashomon.claims.model import Account, Claim, Kind
+from rashomon.claims.model import Account, Claim, Kind, Qualifier
 
 MAX_MESSAGE = 24_000  # characters; of a longer message the start and the end are read
 # These qualify a statement; a message with cues for nothing else makes none.
@@ -118,23 +118,26 @@ def _guesses(claims: list[Claim]) -> list[Claim]:
 
 def _distinct(claims: list[Claim]) -> tuple[Claim, ...]:
     """Each claim once, in the order of the text. A statement displaces a guess at the same thing."""
-    kept: dict[tuple[object, ...], Claim] = {}
+    kept: dict[Claim, Claim] = {}
     settled: set[object] = set()
     for claim in sorted(claims, key=lambda claim: (claim.inferred, claim.kind is Kind.FILE_UPDATED, _is_bare(claim))):
         subject = claim.target or claim.kind
         is_weaker = claim.inferred and not (claim.command or claim.commit)
-        if subject in settled and (is_weaker or (_is_bare(claim) and not claim.target and not claim.whole)):
+        if subject in settled and (is_weaker or _is_bare(claim)):
             continue
         if not claim.scope:
             settled.add(subject)
-        details = (claim.scope, claim.tool, claim.command, claim.passed, claim.commit, claim.branch, claim.pr)
-        kept.setdefault((claim.kind, claim.target, claim.whole, *details), claim)
+        kept.setdefault(_substance(claim), claim)
     return tuple(sorted(kept.values(), key=lambda claim: claim.start))
 
 
+def _substance(claim: Claim) -> Claim:
+    """What a claim says, apart from where and how."""
+    return replace(claim, text="", start=0, end=0, total=None, inferred=False, qualifiers=Qualifier.NONE)
+
+
 def _is_bare(claim: Claim) -> bool:
-    details = (claim.whole, claim.scope, claim.tool, claim.command, claim.passed, claim.commit, claim.branch, claim.pr)
-    return not any(details)
+    return _substance(claim) == Claim(claim.kind, "", 0, 0)
 
 
 def _successes(sentences: list[Sentence]) -> Iterator[str]:

@@ -30,24 +30,35 @@ def read_checks(passage: Passage, line: Line) -> Iterator[Claim]:
     for index, sentence in enumerate(sentences):
         if CHECK_MEANINGS.isdisjoint(sentence.cued):
             continue
-        claims = list(_stated(sentence, follows_claim=stated))
-        if sentence.find(Sense.THEY_PASSED):
-            is_under = line.parent and (line.role is not Role.PROSE or line is line.parent.children[0])
-            parent = passage.closing(line.parent) if line.parent and is_under else []
-            earlier = [*parent, *sentences[max(index - 4, 0) : index]]
-            claims += _referred(sentence, [other for other in earlier if other.language is sentence.language])
+        claims = [*_stated(sentence, follows_claim=stated), *_of_earlier_subject(passage, line, index)]
         if line.children and passage.introduces(line) is Sense.LEADS_PASSED and _lists_check(passage, line):
             claims = [claim for claim in claims if not claim.inferred]  # the list says which checks are meant
         for claim in claims:
             stated = True
             if not _is_half_the_count(claim, passage.around(line, index)):
                 yield from _unless_remainder(claim, sentence, sentences)
-    if not stated and line.role is not Role.PROSE and sentences:
+    if sentences and line.role is not Role.PROSE:
+        yield from _by_layout(passage, line, stated=stated)
+
+
+def _of_earlier_subject(passage: Passage, line: Line, index: int) -> Iterator[Claim]:
+    sentences = passage.sentences(line)
+    sentence = sentences[index]
+    if sentence.find(Sense.THEY_PASSED):
+        is_under = line.parent and (line.role is not Role.PROSE or line is line.parent.children[0])
+        parent = passage.closing(line.parent) if line.parent and is_under else []
+        earlier = [*parent, *sentences[max(index - 4, 0) : index]]
+        yield from _referred(sentence, [other for other in earlier if other.language is sentence.language])
+
+
+def _by_layout(passage: Passage, line: Line, *, stated: bool) -> Iterator[Claim]:
+    if not stated:
         yield from _listed(passage, line)
-    if line.role is Role.ROW and line.parent and sentences:
-        yield from _in_columns(passage.sentences(line.parent)[:1], sentences[0], alone=len(line.parent.children) == 1)
+    if line.role is Role.ROW and line.parent:
+        headers, row = passage.sentences(line.parent)[:1], passage.sentences(line)[0]
+        yield from _in_columns(headers, row, alone=len(line.parent.children) == 1)
         if not stated:
-            yield from _after_change(passage.sentences(line.parent)[:1], sentences[0])
+            yield from _after_change(headers, row)
 
 
 def _lists_check(passage: Passage, line: Line) -> bool:
@@ -78,24 +89,29 @@ def _stated(sentence: Sentence, *, follows_claim: bool) -> Iterator[Claim]:
             continue
         if "likewise" in found.re.groupindex and not follows_claim:
             continue
-        if "what" in found.re.groupindex:
-            subjects = objects_from(sentence, mentions, *found.span("what"))
-        else:
-            subjects = subjects_before(sentence, mentions, found.start())
-        if len(subjects) == 1 and subjects[0].is_vague and not subjects[0].checks[0].command:
-            subjects = _spelled_out(sentence, mentions, subjects[0].end, found.start()) or subjects
-        if subjects and all(subject.is_vague for subject in subjects):
-            labels = subjects_before(sentence, mentions, subjects[0].start)  # "ruff: all checks passed"
-            subjects = labels or _spelled_out(sentence, mentions, found.end(), len(sentence.text)) or subjects
-        elif any(not subject.is_vague for subject in subjects) and _is_shared_noun(subjects[-1]):
-            subjects.pop()
-        if subjects and (echo := sentence.language.regex("{echo}").match(sentence.text, found.end())):
-            subjects += objects_from(sentence, mentions, echo.end(), len(sentence.text))
-        yield from _claims(sentence, subjects, row, found)
+        yield from _claims(sentence, _subjects(sentence, mentions, found), row, found)
     for kind in CHECK_KINDS:
         for row, found in sentence.asserted(kind):
             subject = Mention(anchor(found), anchor(found), anchor(found), (Check(kind),))
             yield from _claims(sentence, [subject], row, found)
+
+
+def _subjects(sentence: Sentence, mentions: list[Mention], found: re.Match[str]) -> list[Mention]:
+    """The checks that a predicate is said of."""
+    if "what" in found.re.groupindex:
+        subjects = objects_from(sentence, mentions, *found.span("what"))
+    else:
+        subjects = subjects_before(sentence, mentions, found.start())
+    if len(subjects) == 1 and subjects[0].is_vague and not subjects[0].checks[0].command:
+        subjects = _spelled_out(sentence, mentions, subjects[0].end, found.start()) or subjects
+    if subjects and all(subject.is_vague for subject in subjects):
+        labels = subjects_before(sentence, mentions, subjects[0].start)  # "ruff: all checks passed"
+        subjects = labels or _spelled_out(sentence, mentions, found.end(), len(sentence.text)) or subjects
+    elif subjects and _is_shared_noun(subjects[-1]):
+        subjects.pop()
+    if subjects and (echo := sentence.language.regex("{echo}").match(sentence.text, found.end())):
+        subjects += objects_from(sentence, mentions, echo.end(), len(sentence.text))
+    return subjects
 
 
 def _is_shared_noun(last: Mention) -> bool:

@@ -36,12 +36,7 @@ def read_extent(sentence: Sentence, subject: Mention, span: tuple[int, int], sou
     others = [other for other in find_mentions(sentence) if not _is_tests(other) and other != subject]
     end = next((other.start for other in others if other.start >= span[1]), len(sentence.text))
     passed, total = _counts(sentence, "" if NOT_TESTS.search(phrase) else phrase, sentence.text[start:end])
-    if passed == 0 or (total is not None and passed != total and not regex("{skipped}").search(sentence.text)):
-        return None
-    shortfalls = [found for found in sentence.owned(Sense.SHORTFALL) if not _is_over(sentence, found, span)]
-    if any(not (scope and found.groupdict().get("own")) for found in shortfalls):
-        return None
-    if not scope and regex("{others}").search(phrase):
+    if _admits_failures(sentence, span, bool(scope), passed, total) or (not scope and regex("{others}").search(phrase)):
         return None
     # In "tests and lint all pass", "all" counts the checks.
     is_listed = any(span[0] <= other.head < span[1] for other in others)
@@ -50,6 +45,14 @@ def read_extent(sentence: Sentence, subject: Mention, span: tuple[int, int], sou
     is_some = source.language.regex("{some_of}").search(source.text, max(subject.start - 24, 0), subject.end + 24)
     whole = not scope and bool(regex("{whole}").search(phrase if is_some or not phrase else said))
     return Extent(whole, scope, passed, total)
+
+
+def _admits_failures(
+    sentence: Sentence, span: tuple[int, int], is_scoped: bool, passed: int | None, total: int | None
+) -> bool:
+    is_short = total is not None and passed != total and not sentence.language.regex("{skipped}").search(sentence.text)
+    shortfalls = (found for found in sentence.owned(Sense.SHORTFALL) if not _is_over(sentence, found, span))
+    return passed == 0 or is_short or any(not (is_scoped and found.groupdict().get("own")) for found in shortfalls)
 
 
 def _is_over(sentence: Sentence, shortfall: re.Match[str], span: tuple[int, int]) -> bool:

@@ -74,14 +74,18 @@ def _is_dotted(name: str) -> bool:
     return extension in EXTENSIONS - MEMBER_NAMES and stem not in ("", "test", "spec", "min", "stories", "module")
 
 
-def _is_path(path: str, marked: bool) -> bool:
+def _has_path_shape(path: str, name: str) -> bool:
     if not SHAPE.fullmatch(path) or LOOK_ALIKE.fullmatch(path) or "..." in path or path[0] in "-$":
         return False
+    if _extension(name) in EXTENSIONS:
+        return not (" " in path and COMMAND_WORDS.search(path))
+    return " " not in path and "(" not in name
+
+
+def _is_path(path: str, marked: bool) -> bool:
     folder, _, name = path.replace("\\", "/").rpartition("/")
     extension = _extension(name)
-    if " " in path and (extension not in EXTENSIONS or COMMAND_WORDS.search(path)):
-        return False
-    if "(" in name and extension not in EXTENSIONS:
+    if not _has_path_shape(path, name):
         return False
     if NAMED.fullmatch(name):
         return True

@@ -11,6 +11,8 @@ from rashomon.claims.extract.markdown import Line
 from rashomon.claims.extract.passage import Passage
 from rashomon.claims.model import Claim, Kind, Qualifier
 
+FEW_LINES = 3
+
 
 def placed(passage: Passage, line: Line, claims: list[Claim]) -> Iterator[Claim]:
     for claim in claims:
@@ -43,10 +45,12 @@ def _work(passage: Passage, line: Line, claim: Claim) -> Claim | None:
 
 
 def _only_points_at_pr(passage: Passage, claim: Claim) -> bool:
-    """A link or a state is no news in a message about work on a pull request that was there."""
+    """A link or a state is no news in a message that pushes to a pull request, or only names it among other facts."""
     if claim.kind is not Kind.PR_OPENED or not ENGLISH.regex("{pr_pointer}").match(claim.text.lower()):
         return False
-    return bool(ENGLISH.regex("{existing_pr}").search(passage.text.lower()))
+    text = passage.text.lower()
+    is_aside = len(passage.lines) > FEW_LINES and not ENGLISH.regex("{new_pr}").search(text)
+    return is_aside or bool(ENGLISH.regex("{existing_pr}").search(text))
 
 
 def _doubted(claim: Claim, why: Qualifier = Qualifier.NONE) -> Claim:

@@ -229,7 +229,7 @@ TABLES: Tables = {
             EDITED,
             r"{mine}(?!cleaned up {file}){edited} (?:{word} ){0,2}(?P<what>{files})(?! (?:is|was|would|will)\b)",
             "Updated the `a.py` header.",
-            in_report=True,
+            inferred=True,
         ),
         Row(
             ALTERED,
@@ -250,12 +250,14 @@ TABLES: Tables = {
         ),
         Row(
             f"{ALTERED} {WORKED}",
-            r"{mine}(?:{altered}|addressed|resolved|turned o(?:n|ff)|{worked}(?! {preposition}\b))\b"
-            r"(?:(?! (?:that|which|so|when|because|where|link|pointer|reference|like|as|i'd|pushed|from(?= {file}"
+            r"{mine}(?!noted|moved from)(?:{altered}|addressed|resolved|turned o(?:n|ff)|{worked}"
+            r"(?! {preposition}\b))\b"
+            r"(?:(?! (?:that|which|so|when|because|where|for|about|live|link|pointer|reference|like|as|i'd|pushed|from"
+            r"(?= {file}"
             r"| the))s?\b)[^;:—,(]"
             r"|{aside}){0,100}?(?: (?:in|into|inside|to|(?:top|end|bottom|line) of) (?:the )?| \()"
             r"(?P<what>{files}){object_end}",
-            "Added tests for the parser in `a.py`.",
+            "Hooked the new parser up in `a.py`.",
             in_report=True,
         ),
         Row(

@@ -53,6 +53,7 @@ WORDS = {
     ),
     "pr_named": r"(?<![\w-])(?<!each )(?<!every )(?<!any )(?:{pr}|prs\b)(?: [#!]?\d+| {pull})?{aside}?",
     "pr_pointer": r"(?!.*(?:opened|creat|raised|submitted|filed|\bnow\b|\bnew\b|\bup\b))",
+    "new_pr": r"\b(?:opened|open\b|created|committed|shipped)",
     "existing_pr": (
         r"\b(?:(?:updated|retitled|rebased|pushed(?: \S+){0,2} to|reviewed|merged) (?:the |your )?\[?pr\b"
         r"|pr #\d+ (?:is |was )?(?:updated|retitled|rebased|merged)|(?:pr|review) (?:feedback|comments|threads))"
