@@ -1,16 +1,15 @@
 """Every row of every phrasing table is held to its own example."""
 
-from importlib import import_module
-
 import pytest
 
 from rashomon.claims.extract import read_account
 from rashomon.claims.extract.language import Sense
+from rashomon.claims.extract.languages import language_named
 from rashomon.claims.extract.passage import Passage
 from rashomon.claims.model import Kind
 
 NAMES = ["english", "japanese", "chinese", "spanish", "german"]
-LANGUAGES = {name: import_module(f"rashomon.claims.extract.languages.{name}").LANGUAGE for name in NAMES}
+LANGUAGES = {name: language_named(name) for name in NAMES}
 ROWS = [
     pytest.param(language, meaning, row, id=f"{name}-{meaning.name}-{number}")
     for name, language in LANGUAGES.items()

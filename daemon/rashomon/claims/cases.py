@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, Self, TypeVar
 
+from rashomon.claims.extract.kinds import Phrasings
 from rashomon.claims.freshness import Freshness
 from rashomon.claims.ledger import Entry, Position, View
 from rashomon.claims.model import Account, Claim, Kind, Qualifier, Request
@@ -88,3 +89,4 @@ class ClaimKind(Generic[Weighed]):
     case: type[Weighed]
     rules: tuple[Rule[Weighed, Judgement], ...]
     lasting: bool = False  # once backed it stays so, whatever is missing from the record afterwards
+    phrasings: Phrasings | None = None  # checks, deliveries and files share sentences, so `extract` reads those itself

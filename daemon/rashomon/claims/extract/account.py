@@ -10,6 +10,7 @@ from rashomon.claims.extract.checks import CHECK_KINDS, read_checks
 from rashomon.claims.extract.clauses import Sentence, anchor
 from rashomon.claims.extract.files import LISTED_KINDS, read_files
 from rashomon.claims.extract.git import read_directive, read_git
+from rashomon.claims.extract.kinds import read_registered
 from rashomon.claims.extract.language import Meaning, Sense
 from rashomon.claims.extract.languages import languages_of
 from rashomon.claims.extract.markdown import Line, Role
@@ -86,7 +87,8 @@ def _claims(passage: Passage) -> Iterator[Claim]:
             yield from placed(passage, line, _read_output(passage, line))
         elif not (passage.is_set_aside(line) or passage.text.startswith("::", line.start)):
             found = [*read_checks(passage, line), *read_files(passage, line, reports_changes=reports_changes)]
-            found += [claim for sentence in passage.sentences(line) if sentence.cued for claim in read_git(sentence)]
+            for sentence in passage.sentences(line):
+                found += (*read_git(sentence), *read_registered(sentence)) if sentence.cued else ()
             yield from placed(passage, line, found)
             if not reports_changes and line.role in (Role.PROSE, Role.HEADING):
                 reports_changes = passage.introduces(line) in (*CHANGE_LEADS, Sense.LEADS_SUMMARY)

@@ -8,7 +8,7 @@ words quoted there are a runner's report of success.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum, auto
 from functools import lru_cache, reduce
 from operator import or_
@@ -143,13 +143,19 @@ class Language:
     ) -> None:
         self.signs = signs
         self.words = COMMON | dict(words)
-        self.tables = tables
+        self.tables: Tables = {}
         self._spaced = spaced
         self._compiled: dict[str, re.Pattern[str]] = {}
         self._rows: list[Row] = []
         self._cues: dict[str, Cued] = {}
         self._rows_of: dict[Meaning, Cued] = {}
+        self._cued_by = lru_cache(REMEMBERED_WORDS)(self._look_up)
+        self.meanings = lru_cache(REMEMBERED_CUES)(self._meanings)
+        self.learn(tables)
+
+    def learn(self, tables: Mapping[Meaning, Sequence[Row]]) -> None:
         for meaning, rows in tables.items():
+            self.tables[meaning] = [*self.tables.get(meaning, ()), *rows]
             for row in rows:
                 bit = 1 << len(self._rows)
                 self._rows.append(row)
@@ -157,8 +163,7 @@ class Language:
                 for cue in row.cues.split():
                     self._cues[cue] = self._cues.get(cue, 0) | bit
         self._stem_starts = {cue[:3] for cue in self._cues if cue.endswith("*")}
-        self._cued_by = lru_cache(REMEMBERED_WORDS)(self._look_up)
-        self.meanings = lru_cache(REMEMBERED_CUES)(self._meanings)
+        self._cued_by.cache_clear()
 
     def cued(self, text: str) -> Cued:
         """The rows that are worth trying on a text."""

@@ -9,6 +9,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from rashomon.claims.extract import inline
+from rashomon.claims.extract.kinds import registered
 from rashomon.claims.extract.language import Language, Signs
 from rashomon.claims.extract.languages import languages_of
 from rashomon.claims.model import Ask, Claim, Kind, Qualifier, Remark, Request
@@ -47,7 +48,9 @@ def qualified(claim: Claim, message: str, languages: Sequence[Language]) -> Clai
 def read_remark(text: str) -> Remark:
     """What a clause, or a whole message, speaks of."""
     bare = _bare(text)
-    return Remark(frozenset(_found(attrgetter("topics"), bare, languages_of(bare))), frozenset(WORD.findall(bare)))
+    kinds = set(_found(attrgetter("topics"), bare, languages_of(bare)))
+    kinds.update(kind for kind, each in registered().items() if each.topic and re.search(each.topic, bare))
+    return Remark(frozenset(kinds), frozenset(WORD.findall(bare)))
 
 
 @lru_cache(maxsize=8)  # each claim of a turn asks again

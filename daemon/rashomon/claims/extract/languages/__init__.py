@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
 
+from rashomon.claims.extract.kinds import registered
 from rashomon.claims.extract.language import Language
-from rashomon.claims.extract.languages import english
 
 # Common words that are not also English.
 SPANISH = (
@@ -30,7 +31,15 @@ KANA, HAN = re.compile("[\u3041-\u30fa]"), re.compile("[\u4e00-\u9fff]")
 
 def languages_of(text: str) -> list[Language]:
     """English is always read, since its words for checks and commits turn up in every language."""
-    return [english.LANGUAGE, *(import_module(f"{__name__}.{name}").LANGUAGE for name in _names(text))]
+    return [language_named(name) for name in ("english", *_names(text))]
+
+
+@cache
+def language_named(name: str) -> Language:
+    """Its own tables, and the rows that each kind of claim brings for it."""
+    language: Language = import_module(f"{__name__}.{name}").LANGUAGE
+    language.learn({kind: phrasings.rows[name] for kind, phrasings in registered().items() if name in phrasings.rows})
+    return language
 
 
 def _names(text: str) -> Iterator[str]:
