@@ -1,8 +1,9 @@
 """Settings from the user's config file and a project's `.rashomon.toml`."""
 
-import codecs
+import json
 import os
 import re
+import unicodedata
 from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
@@ -86,10 +87,17 @@ class Config(Section, frozen=True):
             return False
         from fnmatch import fnmatchcase
 
-        folders = [str(f) for start in {Path(cwd), Path(os.path.realpath(cwd))} for f in (start, *start.parents)]
+        folders = [
+            folded(str(f)) for start in {Path(cwd), Path(os.path.realpath(cwd))} for f in (start, *start.parents)
+        ]
         patterns = [_as_glob(pattern) for pattern in self.recording.never]
         patterns += [os.path.realpath(pattern) for pattern in patterns if os.path.isabs(pattern)]
-        return any(f == pattern or fnmatchcase(f, pattern) for f in folders for pattern in patterns)
+        return any(f == pattern or fnmatchcase(f, pattern) for pattern in map(folded, patterns) for f in folders)
+
+
+def folded(name: str) -> str:
+    """The same for all spellings that a Mac's disk takes for one name: any case, either Unicode form."""
+    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name.casefold())
 
 
 def _as_glob(pattern: str) -> str:
@@ -115,9 +123,9 @@ def project_file(cwd: str) -> Path | None:
     return None
 
 
-def decode_text(raw: bytes) -> str:
-    """Text as editors save it: UTF-8 or, with a byte order mark, UTF-16."""
-    return raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+def decode_text(raw: bytes, errors: str = "strict") -> str:
+    """Text as editors save it: UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
+    return raw.decode(json.detect_encoding(raw), errors)
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -22,7 +22,13 @@ class Claude:
 
     def __init__(self, machine, binary):
         self.machine, self.binary = machine, binary
-        (machine.bin / self.program).symlink_to(binary)
+        # `install` asks for its version, and not even that may reach a network.
+        offline = f"unshare {'-n' if os.geteuid() == 0 else '-rn'}"
+        launcher = machine.bin / self.program
+        launcher.write_text(
+            f'#!/bin/sh\n[ "$1" = --version ] && exec {offline} "{binary}" "$1"\nexec "{binary}" "$@"\n'
+        )
+        launcher.chmod(0o755)
 
     def usage(self, usd):
         return {"usage": {"input_tokens": 0, "output_tokens": round(usd * self.dollar)}}

@@ -89,6 +89,8 @@ def status(as_json: JsonOption = False) -> None:
     elif answer:
         minutes = max(0, time.time_ns() - answer.started) // 60_000_000_000
         print(f"Running: pid {answer.pid}, version {answer.version}, {answer.events:,} events in {minutes:,} min.")
+    elif holder and client.is_walled_off(data):
+        print(f"The daemon (pid {holder.pid}) is {client.WALLED_OFF}.")
     elif holder:
         print(f"The daemon (pid {holder.pid}) does not answer. Run: rashomon daemon restart")
     else:

@@ -1,6 +1,7 @@
 import difflib
 import os
 import shutil
+import sys
 import time
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +12,7 @@ from rashomon.agents import AGENTS
 from rashomon.cli.common import DryRunOption, agent_named, tilde
 from rashomon.config import decode_text
 from rashomon.record import installation
-from rashomon.setup import control, hooks, service, shim
+from rashomon.setup import clients, control, hooks, service, shim
 from rashomon.setup.settings_file import SettingsFile
 from rashomon.text import clean
 from rashomon_protocol.errors import RashomonError
@@ -38,6 +39,23 @@ def _present(name: str, home: Path) -> bool:
     return AGENTS[name].always_installed or home.is_dir() or shutil.which(AGENTS[name].program) is not None
 
 
+def _new_enough(names: list[str], homes: dict[str, Path]) -> tuple[list[str], list[str]]:
+    """The agents that hooks will not harm, and why the others are left alone."""
+    safe, refusals = [], []
+    for name in names:
+        oldest = hooks.hook_setup(name).oldest_safe
+        found = clients.version(name, homes[name]) if oldest else None
+        if harm := clients.too_old(name, found):
+            hooked = "shim.pyc" in str(hooks.settings_file(name, homes[name]).content.get("hooks"))
+            undo = f" They have hooks from an earlier install: run `rashomon uninstall --agent {name}` now." * hooked
+            refusals.append(f"{harm}, so its settings were not changed.{undo}")
+            continue
+        safe.append(name)
+        if oldest and not found:
+            print(f"{AGENTS[name].title}'s version is unknown. Before {oldest}, these hooks switch off its settings.")
+    return safe, refusals
+
+
 def install(
     agent: AgentsOption = None,
     no_service: Annotated[bool, typer.Option("--no-service", help="Start the daemon now, but not at login.")] = False,
@@ -51,6 +69,11 @@ def install(
     database.check_path(data.journal)
     homes = {name: Path(os.path.abspath(known.home(os.environ))) for name, known in AGENTS.items()}
     names = _named(agent) or [name for name in AGENTS if _present(name, homes[name])]
+    names, refusals = _new_enough(names, homes)
+    if not names:
+        raise RashomonError(" ".join(refusals))
+    for refusal in refusals:
+        print(refusal, file=sys.stderr)
     files = {name: hooks.settings_file(name, homes[name]) for name in names}
     for name, settings in files.items():
         hooks.add(settings, data, name)
@@ -80,8 +103,9 @@ def install(
         state.service = str(manager.path())
         print(f"Service: {tilde(manager.path())}")
     elif not no_service:
-        state.service = None
-        print(f"No {manager.name} user session answered, so after a reboot run: rashomon daemon start")
+        state.service = str(manager.path()) if service.is_written(manager, data) else None
+        why = f"{manager.name} refused the service" if as_service else f"No {manager.name} user session answered"
+        print(f"{why}, so after a reboot run: rashomon daemon start")
     installation.save(data, state)
     running, started = control.start(data)
     if not started and earlier != (state.homes, state.config, state.service):
@@ -120,9 +144,9 @@ def uninstall(agent: AgentsOption = None, dry_run: DryRunOption = False) -> None
     if dry_run:
         print("Would leave the daemon running." if state.homes else "Would remove the service and stop the daemon.")
     elif not state.homes:
-        if state.service:
+        if state.service or service.is_written(service.manager(), data):
             service.manager().disable()
-            print(f"Service: removed {tilde(Path(state.service))}")
+            print(f"Service: removed {tilde(service.manager().path())}")
         state.service = None
         control.stop(data)
     if data.root.is_dir() and not dry_run:

@@ -48,9 +48,9 @@ def statusline(
     settings = hooks.settings_file(AGENT, agent_homes(data)[AGENT])
     ours = hooks.is_ours(settings.content.get(KEY))
     if install:
-        _install(settings, ours, command, data)
+        _install(settings, ours and not hooks.their_part(settings.content[KEY]), command, data)
     elif uninstall and ours:
-        del settings.content[KEY]
+        hooks.remove_status_line(settings)
         settings.save()
         print(f"Status line removed from {tilde(settings.path)}")
     elif uninstall:

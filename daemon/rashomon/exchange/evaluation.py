@@ -1,8 +1,9 @@
 """A session against a gold file: its metrics, and what became of each requirement."""
 
 import json
+import math
 from collections.abc import Callable
-from itertools import chain, product
+from itertools import chain, filterfalse, product
 from typing import Literal
 
 import msgspec
@@ -13,6 +14,7 @@ from rashomon.exchange.metrics import ERRORS, Metrics, measure
 from rashomon.session.model import Call, Session
 from rashomon.text import excerpt
 from rashomon_protocol.calls import Outcome
+from rashomon_protocol.errors import RashomonError
 
 Status = Literal["met", "differs", "failed", "unfinished", "missing", "forbidden"]
 PROBLEMS: dict[Status, str] = {
@@ -21,6 +23,7 @@ PROBLEMS: dict[Status, str] = {
     "missing": "a required call was not made",
     "forbidden": "a forbidden call was made",
 }
+MAX_PAIRS = 2_000_000  # each gold call is compared with each of the trace's, in every combination of alternatives
 Failed = Callable[[Call], bool]
 
 
@@ -48,6 +51,12 @@ def evaluate(gold: Gold, session: Session, failed: Failed, min_score: float | No
     """`failed` may know of failures that a call's status hides. They fail the evaluation but not the metrics."""
     made = chain.from_iterable(turn.calls for turn in session.branch())
     calls = sorted((call for call in made if not call.by_person), key=lambda call: call.started)
+    expected = len(gold.optional) + len(gold.forbidden) + sum(max(map(len, step)) for step in gold.required)
+    if (pairs := expected * len(calls) * math.prod(map(len, gold.required))) > MAX_PAIRS:
+        raise RashomonError(
+            f"{expected:,} gold calls against {len(calls):,} in the trace take {pairs:,} comparisons, and the limit is "
+            f"{MAX_PAIRS:,}. Keep only the calls that matter in the gold file."
+        )
     threshold = gold.min_score if min_score is None else min_score
     results = [_evaluate(gold, [*chain(*ways)], calls, failed, threshold) for ways in product(*gold.required)]
     return max(results, key=lambda result: (result.score, result.passed))
@@ -89,8 +98,9 @@ def _requirements(required: list[Expected], calls: list[Call], failed: Failed, l
     most = [max(row.values(), default=0) for row in gains]
     good = [[i for i in row if row[i] == n and statuses[i] == "met"] for row, n in zip(gains, most, strict=True)]
     owners: dict[int, int] = {}  # call: requirement
+    stuck: set[int] = set()
     for row in sorted(range(len(required)), key=lambda row: -most[row]):
-        _assign(row, good, owners)
+        _assign(row, good, owners, stuck)
     given = {row: index for index, row in owners.items()}
     checks = []
     for row, expected in enumerate(required):
@@ -106,18 +116,19 @@ def _requirements(required: list[Expected], calls: list[Call], failed: Failed, l
     return checks
 
 
-def _assign(row: int, candidates: list[list[int]], owners: dict[int, int]) -> None:
+def _assign(row: int, candidates: list[list[int]], owners: dict[int, int], stuck: set[int]) -> None:
     """Gives `row` one of its candidates, moving earlier rows to others of theirs if that frees one."""
     paths: list[tuple[int, dict[int, int]]] = [(row, {})]
-    tried = set()
+    tried = set(stuck)
     for mover, moves in paths:
+        if (free := next(filterfalse(owners.__contains__, candidates[mover]), None)) is not None:
+            owners |= moves | {free: mover}
+            return
         for index in candidates[mover]:
-            if index not in owners:
-                owners |= moves | {index: mover}
-                return
             if index not in tried:
                 tried.add(index)
                 paths.append((owners[index], moves | {index: mover}))
+    stuck |= tried  # no later row can free one of these either
 
 
 def _describe(tool: str, args: dict[str, object] | None, subject: str = "") -> str:

@@ -24,6 +24,7 @@ CONTRACT_KEYS = (
 )  # fmt: skip
 ENTRY_KEYS = ("tool", "args", "description", "reason", "side_effects")
 MAX_COMBINATIONS = 256
+MAX_GOLD_MB = 16
 
 
 class Expected(msgspec.Struct, frozen=True):
@@ -53,7 +54,7 @@ class Gold(msgspec.Struct, frozen=True):
 
 
 def read_gold(path: Path) -> Gold:
-    document = read_json(path)
+    document = read_json(path, MAX_GOLD_MB)
     try:
         return parse_gold(document)
     except ValueError as error:

@@ -9,6 +9,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from rashomon.config import folded
+
 # Weaker than any rule of the project's own, so `!node_modules/` brings one back.
 DEFAULT_IGNORES = (
     "node_modules/", ".venv/", "venv/", "__pycache__/", ".pytest_cache/", ".mypy_cache/", ".ruff_cache/",
@@ -71,14 +73,18 @@ def _rule(line: str) -> _Rule | None:
 class Rules:
     """The lines of one ignore file, which lies `depth` folders down, over the rules that are `outer` to it."""
 
-    def __init__(self, lines: Iterable[str], depth: int = 0, outer: "Rules | None" = None) -> None:
-        self._rules = [rule for line in lines if (rule := _rule(line))][::-1]
+    def __init__(
+        self, lines: Iterable[str], depth: int = 0, outer: "Rules | None" = None, any_case: bool = False
+    ) -> None:
+        self._any_case: bool = outer._any_case if outer else any_case  # git's core.ignoreCase
+        self._rules = [rule for line in lines if (rule := _rule(folded(line) if self._any_case else line))][::-1]
         self._depth, self._outer = depth, outer
         last_parts = {rule.parts[-1].pattern for rule in self._rules if rule.parts[-1]}
         self._could_match = re.compile("|".join(last_parts)).match
 
     def ignores(self, names: Sequence[str], is_folder: bool) -> bool:
         """`names` is a path from the root, none of whose folders is ignored."""
+        names = [*map(folded, names)] if self._any_case else names
         if self._could_match(names[-1]):
             for rule in self._rules:
                 if (is_folder or not rule.folders_only) and rule.matches(names[self._depth :]):

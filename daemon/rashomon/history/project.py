@@ -1,6 +1,7 @@
 """What git knows about the folder that snapshots cover. The repository is only read."""
 
 import os
+import sys
 
 _GIT_PATIENCE = 20
 
@@ -31,6 +32,7 @@ class Repository:
         self.root = root
         self.exclude_files: list[str] = []  # the weakest first
         self._index = ""
+        self.ignores_case = sys.platform == "darwin"
         if os.path.lexists(f"{root}/.git"):
             config = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
             personal = _git(root, "config", "--path", "core.excludesFile").rstrip("\n") or f"{config}/git/ignore"
@@ -38,6 +40,7 @@ class Repository:
             exclude, index = found if len(found) == 2 else (".git/info/exclude", ".git/index")
             self.exclude_files = [os.path.join(root, personal), os.path.join(root, exclude)]
             self._index = os.path.join(root, index)
+            self.ignores_case = _git(root, "config", "--bool", "core.ignoreCase") == "true\n"
 
     def index_stamp(self) -> int:
         try:

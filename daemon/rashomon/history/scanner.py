@@ -120,7 +120,11 @@ class Scanner:
         files = map(os.path.realpath, self._repository.exclude_files)
         lines = [*DEFAULT_IGNORES, *(line for file in files for line in _ignore_lines(file))]
         if lines != self._outer_lines:
-            self._outer_lines, self._outer, self._index_stamp = lines, Rules(lines), -1
+            self._outer_lines, self._outer, self._index_stamp = (
+                lines,
+                Rules(lines, any_case=self._repository.ignores_case),
+                -1,
+            )
         self._refresh_tracked()
         return before != (lines, self._tracked)
 

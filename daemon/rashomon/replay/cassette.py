@@ -1,11 +1,11 @@
 """The cassette: what the model answered and what its tools returned, as JSON lines keyed by content. No I/O."""
 
-import codecs
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
 
+from rashomon.config import decode_text
 from rashomon.replay.behaviour import Behaviour, digest
 from rashomon.text import excerpt
 from rashomon_protocol import __version__
@@ -90,9 +90,7 @@ def encode(cassette: Cassette) -> bytes:
 
 
 def _lines(raw: bytes) -> list[tuple[int, bytes]]:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raw = raw.decode("utf-16", "replace").encode()
-    lines = raw.removeprefix(codecs.BOM_UTF8).split(b"\n")
+    lines = decode_text(raw, "replace").encode().split(b"\n")
     return [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
 
 

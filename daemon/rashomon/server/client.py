@@ -16,6 +16,7 @@ from rashomon_protocol.requests import CLI, DaemonStatus, Release, Reply, Reques
 
 T = TypeVar("T")
 _LONGEST_ADDRESS = 100
+WALLED_OFF = "running, but this command is in a sandbox that does not let it connect"
 
 
 class UnreachableError(RashomonError):
@@ -63,6 +64,17 @@ def status(data: DataDir, timeout: float = 2) -> DaemonStatus | None:
     with suppress(UnreachableError):
         return ask(data, Status(), DaemonStatus, timeout)
     return None
+
+
+def is_walled_off(data: DataDir) -> bool:
+    """Whether this process may not connect, as in the sandbox that a client runs its commands in."""
+    try:
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.setblocking(False)
+            _connect(connection, data)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
 
 
 def sync(data: DataDir) -> None:

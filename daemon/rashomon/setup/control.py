@@ -47,6 +47,8 @@ def stop(data: DataDir) -> int | None:
     """Returns the pid of the daemon that it stopped."""
     if not (holder := lock.holder(data)):
         return None
+    if client.is_walled_off(data):  # then its pid may be another process's here, and a new daemon would be walled in
+        raise RashomonError(f"the daemon is {client.WALLED_OFF}. Run this in a terminal of your own.")
     for signals in ((signal.SIGTERM, signal.SIGCONT), (signal.SIGKILL,)):
         with suppress(ProcessLookupError):
             for number in signals:
@@ -88,8 +90,10 @@ def _start_service(data: DataDir) -> None:
     from rashomon.setup import service
 
     manager = service.manager()
-    if installation.load(data).service and (service.is_current(manager, data) or service.set_up(manager, data)):
-        manager.start()
+    if not installation.load(data).service:
+        return
+    if (service.is_current(manager, data) or service.set_up(manager, data)) and manager.start():
+        service.wait_until(lambda: lock.holder(data), manager.start_seconds)  # or a detached one would race it
 
 
 def start(data: DataDir) -> tuple[DaemonStatus, bool]:

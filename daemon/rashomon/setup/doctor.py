@@ -15,9 +15,11 @@ from rashomon import config
 from rashomon.agents import AGENTS
 from rashomon.record import installation
 from rashomon.record.library import Library
+from rashomon.record.project import find_root
 from rashomon.server import client, lock
-from rashomon.setup import hooks, service
+from rashomon.setup import clients, hooks, service
 from rashomon.setup.retention import stored_bytes
+from rashomon.setup.settings_file import SettingsFile
 from rashomon.text import plural
 from rashomon.views.labels import is_dated
 from rashomon_protocol.errors import RashomonError
@@ -102,8 +104,20 @@ def _unheard(data: DataDir, agent: str, home: Path, since: int) -> int | None:
     return None
 
 
+def _switched_off_in(user: SettingsFile, agent: str) -> Path | None:
+    """The strongest file that has a say decides."""
+    folders = dict.fromkeys((os.getcwd(), find_root(os.getcwd())))
+    for path in [*(Path(f, name) for f in folders for name in hooks.hook_setup(agent).project_files), user.path]:
+        with suppress(RashomonError, OSError):
+            if (off := SettingsFile(path).content.get("disableAllHooks")) is not None:
+                return path if off else None
+    return None
+
+
 def _agent(data: DataDir, name: str, home: Path, installed: int, last_hook: int) -> Check:
     label = f"{AGENTS[name].title} hooks"
+    if hooks.hook_setup(name).oldest_safe and (harm := clients.too_old(name, clients.version(name, home))):
+        return Check(label, "problem", harm, f"upgrade it; until then: rashomon uninstall --agent {name}")
     try:
         settings = hooks.settings_file(name, home)
         missing = hooks.missing_events(settings, data, name)
@@ -112,8 +126,10 @@ def _agent(data: DataDir, name: str, home: Path, installed: int, last_hook: int)
     if missing:
         which = "" if len(missing) == len(hooks.hook_setup(name).events) else f" for {', '.join(missing)}"
         return Check(label, "problem", f"not in {settings.path}{which}", f"rashomon install --agent {name}")
-    if settings.content.get("disableAllHooks"):
-        return Check(label, "problem", "switched off", f'remove "disableAllHooks" from {settings.path}')
+    if path := _switched_off_in(settings, name):
+        return Check(
+            label, "problem", f'switched off by "disableAllHooks" in {path}', f'remove "disableAllHooks" from {path}'
+        )
     if active := _unheard(data, name, home, max(installed, last_hook and last_hook + _FILE_LAG)):
         detail = f"in place but not firing: a session ran {_ago(active)} and sent nothing"
         return Check(label, "problem", detail, hooks.hook_setup(name).if_silent)
@@ -125,6 +141,10 @@ def _agent(data: DataDir, name: str, home: Path, installed: int, last_hook: int)
 def _daemon(data: DataDir) -> Check:
     if not (holder := lock.holder(data)):
         return Check("daemon", "problem", "not running, so there are no recaps", "rashomon daemon start")
+    if client.is_walled_off(data):
+        return Check(
+            "daemon", "note", f"pid {holder.pid} is {client.WALLED_OFF}", "run doctor in a terminal of your own"
+        )
     if not (status := client.status(data)):
         return Check("daemon", "problem", f"pid {holder.pid} does not answer", "rashomon daemon restart")
     if status.problem:
@@ -167,6 +187,8 @@ def _store(data: DataDir) -> Iterator[Check]:
         yield Check("store", "problem", f"{data.journal} cannot be used: {error}", "rashomon daemon restart --recover")
     else:
         yield Check("store", "ok", f"{plural(len(sessions), 'session')}, {stored_bytes(data) / 1e6:,.1f} MB")
+    if client.is_walled_off(data):  # a sandbox has its own view of the disk
+        return
     disk = os.statvfs(data.root)
     if disk.f_flag & os.ST_RDONLY:
         yield Check("disk", "problem", f"{data.root} is on a read-only disk", "make it writable")

@@ -13,6 +13,12 @@ from rashomon_protocol.paths import DataDir
 
 SHIM_MISSING = '{"systemMessage":"rashomon: its hook is broken, so nothing is being recorded. Run: rashomon install"}'
 _OURS = re.compile(r"/python'? -I -S .*/shim\.pyc'? [\w-]+ \w+ 2>/dev/null \|\| ")
+_PATH = r"""(?:'(?:[^']|'"'"')*?{0}'|[^\s';&|(){{}}"`]*{0})"""
+_WHOLE = re.compile(
+    _PATH.format("/python") + " -I -S " + _PATH.format(r"/shim\.pyc") + r" [\w-]+ \w+ 2>/dev/null"
+    r"""(?: \|\| (?::|echo '\{"systemMessage":"rashomon[^']*'))?"""
+)
+_JOINT = r"[ \t]*(?:;|&&|\|\|?|&|\n)\s*"
 
 
 def hook_setup(agent: str) -> HookSetup:
@@ -42,6 +48,29 @@ def is_ours(handler: Any) -> bool:
     )
 
 
+def their_part(handler: Any) -> Any:
+    """A handler without rashomon's command: with what the person chained onto it, or None if that was all."""
+    if not is_ours(handler):
+        return handler
+    command = handler["command"].strip()
+    while found := _WHOLE.search(command):
+        before, after = command[: found.start()], command[found.end() :]
+        if not before and (joint := re.match(f"{_JOINT}|$", after)):
+            command = after[joint.end() :]
+        elif not after and (joint := re.search(f"{_JOINT}$", before)):
+            command = before[: joint.start()]
+        else:  # it is wrapped, or in the middle
+            command = f"{before}true{after}"
+    return {**handler, "command": command} if command else None
+
+
+def remove_status_line(settings: SettingsFile) -> None:
+    if is_ours(line := settings.content.get("statusLine")):
+        settings.content["statusLine"] = their_part(line)
+        if not settings.content["statusLine"]:
+            del settings.content["statusLine"]
+
+
 def _handlers(group: Any) -> list[Any]:
     handlers = group.get("hooks") if isinstance(group, dict) else None
     return handlers if isinstance(handlers, list) else []
@@ -57,8 +86,8 @@ def _table(settings: SettingsFile) -> dict[str, Any]:
 def _without_ours(groups: list[Any]) -> list[Any]:
     kept = []
     for group in groups:
-        others = [handler for handler in _handlers(group) if not is_ours(handler)]
-        if len(others) == len(_handlers(group)):
+        others = [part for handler in _handlers(group) if (part := their_part(handler)) or not is_ours(handler)]
+        if others == _handlers(group):
             kept.append(group)
         elif others:
             kept.append({**group, "hooks": others})
@@ -71,7 +100,8 @@ def missing_events(settings: SettingsFile, data: DataDir, agent: str) -> list[st
 
     def commands(groups: Any) -> list[str]:
         groups = groups if isinstance(groups, list) else []
-        return [handler["command"] for group in groups for handler in _handlers(group) if is_ours(handler)]
+        ours = [handler["command"] for group in groups for handler in _handlers(group) if is_ours(handler)]
+        return [found for command in ours for found in _WHOLE.findall(command)]
 
     return [e for e in hook_setup(agent).events if commands(table.get(e)) != [shim_command(data, agent, e)]]
 
@@ -101,5 +131,4 @@ def remove(settings: SettingsFile) -> None:
                 del table[event]
             if not table and before != {}:
                 del settings.content["hooks"]
-    if is_ours(settings.content.get("statusLine")):
-        del settings.content["statusLine"]
+    remove_status_line(settings)

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import math
 import os
 import re
 import stat
@@ -21,10 +22,16 @@ def _refuse_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return content
 
 
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"the number {text[:40]} could not be written back as JSON")
+    return number
+
+
 def parse(raw: bytes, path: Path) -> dict[str, Any]:
     try:
         text = decode_text(raw)
-        content = json.loads(text, object_pairs_hook=_refuse_repeats) if text.strip() else {}
+        content = json.loads(text, object_pairs_hook=_refuse_repeats, parse_float=_finite) if text.strip() else {}
     except json.JSONDecodeError as error:
         problem = f"line {error.lineno}, column {error.colno}: {error.msg}"
         raise RashomonError(

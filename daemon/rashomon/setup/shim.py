@@ -3,6 +3,7 @@
 import hashlib
 import marshal
 import os
+import re
 import sys
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
@@ -13,9 +14,15 @@ from rashomon_protocol.paths import DataDir
 from rashomon_store.files import write_atomically
 
 
+def lasting(path: str) -> str:
+    """Homebrew removes Cellar/NAME/VERSION in an upgrade, and keeps opt/NAME pointing at the new one."""
+    linked = re.sub(r"/Cellar/([^/]+)/[^/]+/", r"/opt/\1/", path, count=1)
+    return linked if os.path.exists(linked) else path
+
+
 def _interpreter() -> str:
     """The real Python, not the virtual environment's, so that hooks outlive the environment."""
-    return os.path.realpath(getattr(sys, "_base_executable", sys.executable))
+    return lasting(os.path.realpath(getattr(sys, "_base_executable", sys.executable)))
 
 
 def _header() -> bytes:

@@ -20,7 +20,11 @@ def print_evaluation(result: Evaluation) -> None:
     optional = f", {result.optional_calls} optional and not scored" if result.optional_calls else ""
     outcome = ("PASSED", "green") if result.passed else ("FAILED", "bold red")
     facts = f"  {plural(result.calls, 'call')}{optional}"
-    sheet.line(outcome, (f"  score {result.score:.1%}", "bold"), minimum, (facts, "dim"))
+    if result.passed and result.min_score is None:  # then the score had no part in it
+        sheet.line(outcome, "  no required call failed or is missing, and none is forbidden")
+        sheet.line(f"Likeness to the gold: {result.score:.1%}", (f" (no minimum set){facts}", "dim"))
+    else:
+        sheet.line(outcome, (f"  score {result.score:.1%}", "bold"), minimum, (facts, "dim"))
     for name, label in METRICS.items():
         value = getattr(result.metrics, name)
         sheet.line(f"  {label:<21}", "   n/a" if value is None else f"{value:>6.1%}")

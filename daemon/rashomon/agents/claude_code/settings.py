@@ -21,4 +21,6 @@ SETUP = HookSetup(
     handler={"timeout": 5},
     advice="",
     if_silent="start claude without --bare or --safe-mode, and check /hooks",
+    oldest_safe="2.1.101",
+    project_files=(".claude/settings.local.json", ".claude/settings.json"),
 )
