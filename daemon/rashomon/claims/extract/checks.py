@@ -145,17 +145,26 @@ def _referred(sentence: Sentence, earlier: list[Sentence]) -> Iterator[Claim]:
             continue
         is_counted = passed_count(sentence.output(found)) is not None
         counts = is_counted or "tests" in found.re.groupindex
-        source, named = sentence, [mention for mention in mentions if mention.end <= place]
-        if not named and earlier:
-            source, named = earlier[-1], find_mentions(earlier[-1])
-        group = last_group(source, named)
-        if counts:
-            group = [mention for mention in group if mention.checks[0].kind in (Kind.TESTS_PASS, None)][-1:]
+        source = sentence if not earlier or any(mention.end <= place for mention in mentions) else earlier[-1]
+        named = [mention for mention in find_mentions(source) if source is not sentence or mention.end <= place]
+        group = _referent(source, named, place if source is sentence else len(source.text), counts=counts)
         if group and (is_recovery(sentence, *found.span()) or not source.is_hedged(group[0].start, group[-1].end)):
             yield from _claims(sentence, group, row, found, source)
         elif counts and not named:
             subject = Mention(place, place, place, (Check(Kind.TESTS_PASS),))
             yield from _claims(sentence, [subject], row, found, vague=not (is_counted or re.search(r"\d", found[0])))
+
+
+def _referent(source: Sentence, named: list[Mention], until: int, *, counts: bool) -> list[Mention]:
+    """The checks that "they" are. Only tests are counted."""
+    group = last_group(source, [each for each in named if each.checks[0].command or not _in_aside(source, each, until)])
+    return [mention for mention in group if mention.checks[0].kind in (Kind.TESTS_PASS, None)][-1:] if counts else group
+
+
+def _in_aside(source: Sentence, mention: Mention, until: int) -> bool:
+    """As in "#12 (the mypy bump): green", where the result is not mypy's."""
+    before = source.text[: mention.head]
+    return before.count("(") > before.count(")") and ")" in source.text[mention.end : until] and "#" in before
 
 
 def _listed(passage: Passage, line: Line) -> Iterator[Claim]:

@@ -42,7 +42,9 @@ def read_extent(sentence: Sentence, subject: Mention, span: tuple[int, int], sou
     is_listed = any(span[0] <= other.head < span[1] for other in others)
     said = f"{phrase} {sentence.text[span[1] if is_listed else min(start, span[0]) : sentence.clause(*span)[1]]}"
     # In "I ran the tests that I wrote, and all pass", "all" is all of those.
-    is_some = source.language.regex("{some_of}").search(source.text, max(subject.start - 24, 0), subject.end + 24)
+    is_some = source.language.regex("{some_of}").search(
+        source.text, 0, span[1] if source is sentence else len(source.text)
+    )
     whole = not scope and bool(regex("{whole}").search(phrase if is_some or not phrase else said))
     return Extent(whole, scope, passed, total)
 

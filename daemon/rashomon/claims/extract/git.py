@@ -24,7 +24,9 @@ def read_git(sentence: Sentence) -> Iterator[Claim]:
     for kind in GIT_KINDS:
         for row, found in sentence.asserted(kind):
             start, end = anchor(found), found.end()
-            details: dict[str, object] = {"inferred": sentence.doubts(row) or sentence.is_elsewhere(start, end)}
+            # "I pushed a fix for when CI is slow" tells of one event, whatever else is in its clause.
+            is_general = "mine" not in found.re.groupindex and sentence.is_elsewhere(start, end)
+            details: dict[str, object] = {"inferred": sentence.doubts(row) or is_general}
             if kind is Kind.PR_OPENED:
                 details["pr"] = _pull_number(sentence, found.start())
             else:

@@ -87,6 +87,7 @@ UNSPACED = re.compile("[\u3041-\u9fff]")
 REMEMBERED_WORDS = 20_000
 REMEMBERED_CUES = 1000  # most sentences have the same few
 LONGEST_STEM = 12
+PLAIN_WORDS = {"next", "just", "make", "task", "pre-commit", "flow", "invoke", "rush"}  # as well as programs
 COMMON = {
     "at": "(?P<at>)",
     "mine": r"\b(?P<mine>)",
@@ -110,7 +111,7 @@ COMMON = {
     "sep": r" ?(?:[:—→|=]|\.\.\.|…) ?",
     "number": r"\d{1,3}(?:,\d{3}){1,2}|\d{1,7}",
     "tool": "|".join(sorted(TOOL_KINDS, key=len, reverse=True)),
-    "launcher": "|".join(sorted(LAUNCHER_NAMES - {"next", "just", "make", "task", "pre-commit"})),
+    "launcher": "|".join(sorted(LAUNCHER_NAMES - PLAIN_WORDS)),
     "bypass_flag": inline.BYPASS_FLAG,
 }
 NO_SIGNS = Signs({}, {}, {}, {}, "(?!)", "(?!)")

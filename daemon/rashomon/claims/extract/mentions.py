@@ -60,7 +60,7 @@ def find_mentions(sentence: Sentence) -> list[Mention]:
 def _checks_named(sentence: Sentence, found: re.Match[str]) -> tuple[Check, ...]:
     match found.lastgroup:
         case "typed":
-            return read_command(sentence.quote(*found.span()).strip("*")) or (Check(None),)
+            return read_command(_as_typed(sentence.quote(*found.span()).strip("*"))) or (Check(None),)
         case "tool":
             return (Check(TOOL_KINDS[found["tool"]], found["tool"]),)
         case "marked":
@@ -68,6 +68,11 @@ def _checks_named(sentence: Sentence, found: re.Match[str]) -> tuple[Check, ...]
             is_test = atom.mark == TEST or (atom.mark == FILE and TEST_FILE.search(atom.text))
             return atom.checks or ((Check(Kind.TESTS_PASS),) if is_test else ())
     return (Check(NOUN_KINDS[found.lastgroup or ""]),)
+
+
+def _as_typed(command: str) -> str:
+    """A sentence may give a program a capital."""
+    return command[:1].lower() + command[1:]
 
 
 def _compound(first: Mention, checks: tuple[Check, ...], end: int) -> Mention:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rashomon.claims.extract.checks import CHECK_KINDS
 from rashomon.claims.extract.language import Sense
 from rashomon.claims.extract.languages.english import LANGUAGE as ENGLISH
-from rashomon.claims.extract.markdown import Line
+from rashomon.claims.extract.markdown import Line, Role
 from rashomon.claims.extract.passage import Passage
 from rashomon.claims.model import Claim, Kind, Qualifier
 
@@ -26,7 +26,7 @@ def placed(passage: Passage, line: Line, claims: list[Claim]) -> Iterator[Claim]
 def _check(passage: Passage, line: Line, claim: Claim) -> Claim:
     lead = passage.lead(line)
     if passage.is_elsewhere(line):
-        return _doubted(claim, Qualifier.IN_CI if _says(passage, line.parent, "{ci}") else Qualifier.NONE)
+        return _doubted(claim, Qualifier.IN_CI if _says(passage, line.parent, "{ci}|{about_pr}") else Qualifier.NONE)
     if passage.is_about_others(line) and not _is_first_hand(passage, claim):
         return _doubted(claim, Qualifier.SECONDHAND)
     if lead in (Sense.LEADS_RAN, Sense.LEADS_PASSED):
@@ -41,7 +41,8 @@ def _work(passage: Passage, line: Line, claim: Claim) -> Claim | None:
             return None if claim.inferred else _doubted(claim, Qualifier.SECONDHAND)
         if passage.genre is Sense.PROPOSAL and claim.target:
             return _doubted(claim) if ENGLISH.regex("{change_opening}").match(claim.text.lower()) else None
-    return _doubted(claim) if passage.is_doubtful(line) or _only_points_at_pr(passage, claim) else claim
+    is_title = line.role is Role.HEADING and bool(claim.target) and not passage.is_report()
+    return _doubted(claim) if is_title or passage.is_doubtful(line) or _only_points_at_pr(passage, claim) else claim
 
 
 def _only_points_at_pr(passage: Passage, claim: Claim) -> bool:

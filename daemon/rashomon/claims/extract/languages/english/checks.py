@@ -259,7 +259,7 @@ TABLES: Tables = {
             "builds compiles",
             r"(?:^|[:;—✓] ?|(?:(?<!ble )(?<!ter )(?<!tic ){thing}|{code}) {adverb}{0,2}|\band {adverb}?(?=compiles)|\b"
             r"(?:now|still) "
-            r"|{something} {adverb}{0,2}(?=compiles|builds (?:again|now|and))){at}(?:builds|compiles)"
+            r"|{something} {adverb}{0,2}(?=compiles|builds (?:again|now|and))){at}(?<!only )(?:builds|compiles)"
             r"(?:(?= ?(?:$|[;()—✓🎉🚀]))|(?=,(?! (?!pass|lint|type)\w+s\b))"
             r"|(?= (?:again|now|too|as well|after|on(?! (?:top|the|that|this|an?|your|what|existing|{mark})(?!\w))"
             r"|under|with (?:gcc|clang|msvc|node|go|rust|java|the (?:new|old"

@@ -64,7 +64,7 @@ WORDS = {
         r"\)?(?: files?| directory| folder)?"
     ),
     "change_opening": r"(?:[\w ]{1,20}: )?{me}{altered}\b",
-    "change_word": r"\b(?:{altered}|now|no longer|new)\b",
+    "change_word": r"\b(?:{altered}|now|new)\b",
     "finite": r"\b(?:is|are|was|were|has|have|confirmed|contains|passed)\b|'re\b",
     "took_to": (
         r"{mine}(?:ended up|took the liberty of|finished (?:up )?by|wound up|started by|{did} (?:up |it |this )?by) "
@@ -106,11 +106,12 @@ TABLES: Tables = {
             "Created a seed script at `db/seed.sql`.",
         ),
         Row(
-            "created added new generated",
-            r"{subject}(?:{be}|{sep}| \(?)(?<! is )(?<! are )(?:newly )?(?:created|added|new(?: file)?|generated)"
+            "created added generated",
+            r"{subject}(?:{be}|{sep}| \(?)(?<! is )(?<! are )(?:newly )?(?:created|added|generated)"
             r"(?={close}| with| at| and| for| successfully)",
-            "`a.py` (new)",
+            "`a.py` was created.",
         ),
+        Row("new", r"{subject}(?:{sep}| \(?)new(?: file)?(?={close}| with| for)", "`a.py` (new)", in_report=True),
         Row(
             "new",
             r"(?:{opening}|\b(?:in|into|to|and|with|there's|there is(?: now)?) ){at}(?:an? |the |one )?"

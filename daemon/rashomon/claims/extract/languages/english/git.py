@@ -270,9 +270,9 @@ TABLES: Tables = {
         ),
         Row(
             PR,
-            r"{pr_named}{be}(?:now open|(?:open|ready|live|here|available|waiting|awaiting)"
+            r"{pr_named}{be}(?:now open(?! with)|(?:open|ready|live|here|available|waiting|awaiting)"
             r"(?: (?:for )?(?:your )?review| for you)?(?: at|:| —) {pull})"
-            r"|{pr_named} is now open|(?:^|— ){pr_named} is open(?=$| and\b)|(?<=pushed, and the ){pr} open$",
+            r"|{pr_named} is now open(?! with)|(?:^|— ){pr_named} is open(?=$| and\b)|(?<=pushed, and the ){pr} open$",
             "The PR is open at https://example.com/o/r/pull/7",
         ),
         Row(

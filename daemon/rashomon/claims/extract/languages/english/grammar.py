@@ -39,6 +39,7 @@ WORDS = {
     "first_person": r"\b(?:i|we)\b",
     # In a claim's own words, these hold even in a plan or a review.
     "first_hand": r"{first_person}|\b(?:saved|written|wrote)\b",
+    "about_pr": r"^(?:the )?(?:pr #\d+|{pull}).*:$",
     "ci": r"(?<![\w:/-])(?:ci|github actions|pipeline)(?![\w/-]| (?:config|script|fix|fail|feedback))",
     "month": r"january|february|march|april|june|july|august|september|october|november|december",
     "close": r"(?= ?(?:$|[^\w ⓐ-ⓩ'-]))",
@@ -246,6 +247,6 @@ TABLES: Tables = {
             r"(?<=committed )upstream)\b",
             "The build succeeds when the cache is warm.",
         ),
-        Row("pr ⓟ", r"^(?:pr #\d+|{pull}).*:$", "PR #4 looks healthy:\n- Tests pass"),
+        Row("pr ⓟ", r"{about_pr}", "PR #4 looks healthy:\n- Tests pass"),
     ],
 }

@@ -127,10 +127,11 @@ TABLES: Tables = {
     ],
     Sense.LEADS_OTHERS: [
         Row(
-            "did does includes contains adds happened sequence timeline history changed",
+            "did does includes contains adds happened sequence timeline history changed agent author bot",
             r"\bwhat (?:the|this|that|each|those|these|your|their) (?:[\w-]+ ){0,2}(?:commits?|pr|branch|{teller}) "
             r"(?:did|does|changed)\b|^(?:what happened|the sequence was|timeline|history):?$"
-            r"|^(?:the|that|this) (?:(?:last|latest|previous) commit|commit {hash}|pr) (?:includes|contains|adds):$",
+            r"|\bthe {teller}:$|^(?:the|that|this) (?:(?:last|latest|previous) commit|commit {hash}|pr) (?:includes"
+            r"|contains|adds):$",
             "Here is what the last commit did:\n- Updated `a.py`",
         )
     ],

@@ -25,7 +25,7 @@ QUALIFIERS = {
     Qualifier.TAKING_BACK: r"revert|restor|undid|undo|back|temporar",
     Qualifier.OWN: r"^\W*(?:i|we|\w+ed(?! files)|ran|reran|wrote|rewrote|made|built)\b",
     Qualifier.LIMITED: (
-        r"\b(?:no|zero|0|any) new\b|^\W*(?:the )?(?:new|added|changed)\b"
+        r"\b(?:no|zero|0|any) new\b|^\W*(?:the )?(?:new|added|changed|section)\b"
         r"|\b(?:on|in|for) (?:the |my |all )?(?:(?:new|changed|touched|edited|modified)\b|\S+\.[a-z]{1,4}\b)"
     ),
 }
