@@ -46,6 +46,7 @@ class Prompted(Event, frozen=True, kw_only=True):
     text: str
     parent: str | None = None  # only files know it
     inherited: bool = False
+    by_likeness: bool = False  # hooks name no turn, and the file's line is dated after the hook
 
 
 class Resumed(Event, frozen=True, kw_only=True):
@@ -95,6 +96,7 @@ class Requested(Event, frozen=True, kw_only=True):
     afterwards: bool = False  # seen after the call, when the directory may have changed
     by_person: bool = False
     unnamed: bool = False  # `call` is made up, so the same call may come again under its true id
+    by_likeness: bool = False  # hooks name no call, and the file's line is dated before them
 
 
 class Delayed(Event, frozen=True, kw_only=True):

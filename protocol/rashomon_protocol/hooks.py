@@ -33,3 +33,8 @@ class Hook(msgspec.Struct, frozen=True):
     tool_kind: ToolKind | None = None
     edits: tuple[str, ...] = ()  # absolute paths that an edit tool is about to touch, or touched
     retry: bool = False  # a Stop that follows a Stop hook's block
+
+
+def made_up_call(stamp: int) -> str:
+    """Stands for the call that a hook is about, when the hook names none."""
+    return f"hook-{stamp}"

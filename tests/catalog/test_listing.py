@@ -344,4 +344,4 @@ def test_filters_take_the_words_that_a_person_would_type(machine):
     os.utime(old.path, (time.time() - 3 * 86_400,) * 2)
     rows = machine.json("sessions", "list", "--since", "yesterday", "--agent", "claude", code=0)
     assert [row["session"] for row in rows] == [new.id]
-    assert "claude-code or codex" in machine.json("sessions", "list", "--agent", "gemini", code=2)["error"]
+    assert "claude-code, codex" in machine.json("sessions", "list", "--agent", "nobody", code=2)["error"]

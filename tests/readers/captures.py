@@ -15,7 +15,7 @@ from rashomon_protocol.records import Record, Source
 CAPTURES = Path(__file__).parent.parent / "data" / "captures"
 SESSIONS = [
     (agent, folder.name, path)
-    for agent in AGENTS
+    for agent in ("claude-code", "codex")
     for folder in sorted((CAPTURES / agent).iterdir())
     for path in sorted(AGENTS[agent].session_files(folder))
 ]

@@ -11,7 +11,12 @@ from support.machine import REPOSITORY
 
 PACKAGES = REPOSITORY / ".clients" / "node_modules"
 TOOLS = REPOSITORY / ".tools" / "bin"  # `make tools`
-PROGRAMS = {"claude": "@anthropic-ai/claude-code-linux-*/claude", "codex": "@openai/codex-linux-*/vendor/*/bin/codex"}
+PROGRAMS = {
+    "copilot": "@github/copilot-linux-*/copilot",
+    "gemini": ".bin/gemini",
+    "claude": "@anthropic-ai/claude-code-linux-*/claude",
+    "codex": "@openai/codex-linux-*/vendor/*/bin/codex",
+}
 IN_CI = bool(os.environ.get("CI"))  # read at import: the fixtures clear the environment
 
 

@@ -6,8 +6,9 @@ from typing import Any, Protocol
 
 import msgspec
 
-from rashomon.agents.control import Brakes, Forker, Runner
+from rashomon.agents.control import Brakes, Forker, HookReply, Runner
 from rashomon.agents.hook_setup import NO_HOOKS, HookSetup
+from rashomon.agents.replies import as_it_is
 from rashomon_protocol.events import Event
 from rashomon_protocol.hooks import Hook
 from rashomon_protocol.records import Moment
@@ -31,6 +32,7 @@ class Part(msgspec.Struct, frozen=True):
     path: Path
     whole: bool = False  # one small JSON document, not lines
     ends_before: Callable[[bytes], bool] | None = None  # tells the first line that is no longer this session's
+    text_of: str = ""  # a whole file of plain text is read as a document with this one field
 
 
 class Layout(Protocol):
@@ -72,6 +74,8 @@ class Agent(msgspec.Struct, frozen=True):
     slim: Callable[[Json], Json | None]  # a record without what no reader uses; None if that is all of it
     session_folders: tuple[str, ...] = ()  # under its home
     session_depth: int = 0  # how many folders further down a session's file can lie
+    variable_names_parent: bool = False  # `home_variable` stands in for HOME, not for the agent's folder
+    file_of: Callable[[Path, str], Path] | None = None  # from its home and a session's id, if hooks may not say
     side_folders: tuple[str, ...] = ()  # names of folders whose files are never sessions of their own
     file_kind: str = "session file"  # what its makers call one
     file_name: str = "(?!)"  # matches the name of a file that should be a session, even if nothing in it can be read
@@ -80,11 +84,13 @@ class Agent(msgspec.Struct, frozen=True):
     replacing_tools: tuple[str, ...] = ()  # each of their edits swaps one stretch of text for another
     setup: HookSetup = NO_HOOKS
     always_installed: bool = False  # it gets hooks even where it is not found
+    reply: Callable[[HookReply], bytes] = as_it_is  # keeps text from a session from being read as markup
+    closes_in_file: bool = False  # its Stop hook lacks the closing message
     brakes: Brakes | None = None
     runner: Runner | None = None
     forker: Callable[[], Forker] | None = None
 
     def home(self, environ: Mapping[str, str]) -> Path:
         if chosen := environ.get(self.home_variable):
-            return Path(chosen).expanduser()
+            return Path(chosen).expanduser() / (self.home_folder if self.variable_names_parent else "")
         return Path(environ.get("HOME") or Path.home()) / self.home_folder

@@ -98,7 +98,7 @@ def forker(agent: str) -> Forker:
     from rashomon.agents import AGENTS
 
     if (load := AGENTS[agent].forker) is None:
-        raise RashomonError(f"a conversation of {AGENTS[agent].title} cannot be forked; only its files can be rewound")
+        raise RashomonError(f"rashomon cannot write a session of {AGENTS[agent].title}")
     return load()
 
 

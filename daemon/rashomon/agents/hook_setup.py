@@ -1,6 +1,7 @@
 """How an agent is given hooks."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 
 class HookSetup(NamedTuple):
@@ -11,6 +12,12 @@ class HookSetup(NamedTuple):
     if_silent: str  # what to try when the hooks never fire
     oldest_safe: str = ""  # earlier versions drop the person's own settings over a hook event that they do not know
     project_files: tuple[str, ...] = ()  # a project's settings, which can switch hooks off; the strongest first
+    command_key: str = "command"
+    grouped: bool = True  # each entry stands in a group's list of hooks, not directly in the event's
+    header: Mapping[str, object] = {}  # keys that the file must have
+    common_names: Mapping[str, str] = {}  # the shim's names for its events, where they differ
+    may_hold_comments: bool = False  # the client allows them, and rashomon cannot edit a file that has any
+    switched_off: Callable[[dict[str, Any]], str | None] = lambda _: None  # its own switch, if one is off
 
 
 NO_HOOKS = HookSetup("", (), {}, "", "")

@@ -1,4 +1,4 @@
-"""The parts of a hook payload that Claude Code and Codex spell alike."""
+"""The parts of a hook payload that clients spell alike."""
 
 from collections.abc import Callable
 
@@ -77,7 +77,9 @@ class Payload:
             found.append(events.Said(at=at, turn=turn, agent_id=child, text=text, closing=True))
         return found
 
-    def requested(self, action: Action, weight: Weight, afterwards: bool = False, stand_in: bool = False) -> Event:
+    def requested(
+        self, action: Action, weight: Weight, afterwards: bool = False, stand_in: bool = False
+    ) -> events.Requested:
         whole = not (self.cut or stand_in) and "tool_input" in self.fields
         return events.Requested(
             at=self.at,

@@ -4,9 +4,9 @@ import io
 import os
 import stat
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from rashomon.agents.jsonl import MAX_DECOMPRESSED_BYTES
+from rashomon.agents.jsonl import MAX_DECOMPRESSED_BYTES, salvage
 
 BUFFER_BYTES = 1 << 18
 TOO_BIG = f"the file unpacks to more than {MAX_DECOMPRESSED_BYTES >> 30} GiB"
@@ -51,3 +51,12 @@ class _Unpacked(io.RawIOBase):
     def close(self) -> None:
         self._reader.close()
         super().close()
+
+
+def first_record(path: Path) -> dict[str, Any]:
+    """Empty if there is none to be read."""
+    try:
+        with open_session(path) as file:
+            return next(iter(salvage(file.readline(BUFFER_BYTES))[0]), {})
+    except (OSError, ValueError):
+        return {}

@@ -65,7 +65,7 @@ def agent_named(typed: str) -> str:
     for name, agent in AGENTS.items():
         if typed.lower() in (name, agent.program):
             return name
-    raise RashomonError(f"unknown agent {typed!r}: choose {' or '.join(AGENTS)}")
+    raise RashomonError(f"unknown agent {typed!r}: choose one of {', '.join(AGENTS)}")
 
 
 def tilde(path: Path) -> str:

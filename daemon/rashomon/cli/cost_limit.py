@@ -28,8 +28,11 @@ def limit(
 
     Examples: `rashomon cost limit 5`, `rashomon cost limit 20 --session 3f2a`, `rashomon cost limit off`
     """
+    from rashomon.agents import AGENTS
+    from rashomon.agents.control import brakes
     from rashomon.costs.limits import OFF, Limits, parse_usd, set_general
     from rashomon.costs.spend import amount
+    from rashomon.record import installation
     from rashomon.record.library import Library
     from rashomon.text import excerpt
 
@@ -41,6 +44,8 @@ def limit(
         key = None if session is None else library.locate(session).key
         if key and not key.agent:
             raise RashomonError(f"{session} is not a session that an agent can continue, so it cannot have a limit")
+        if key and wanted:
+            brakes(key.agent)  # refuses an agent that has none
         if key and word == DEFAULT:
             limits.clear(key)
         elif key and word:
@@ -50,11 +55,17 @@ def limit(
         config = library.config("")
         now = limits.of(key, config) if key else config.cost.limit_usd
         obstacle = _obstacle(library.data) if now else None
+        names = [key.agent] if key else installation.load(library.data).homes
+        unbraked = [AGENTS[name].title for name in names if name in AGENTS and not AGENTS[name].brakes]
+        if key and unbraked:
+            now = obstacle = None
     if as_json:
         print_json({"limit_usd": now, "session": key.id if key else None, "enforced": bool(now and not obstacle)})
         return
     whom = f"Session {excerpt(key.id)}" if key else "Each session"
     print(f"{whom} stops at {amount(now)} (API-equivalent)." if now else f"{whom} runs without a limit.")
+    if now and unbraked:
+        print(f"It does not apply to {' or '.join(unbraked)}, which rashomon cannot stop.", file=sys.stderr)
     if obstacle:
         print(f"The limit is not enforced now: {obstacle}", file=sys.stderr)
 

@@ -56,6 +56,22 @@ def _new_enough(names: list[str], homes: dict[str, Path]) -> tuple[list[str], li
     return safe, refusals
 
 
+def _with_hooks(data: DataDir, homes: dict[str, Path], names: list[str], asked: bool) -> dict[str, SettingsFile]:
+    """Each agent's settings, not yet saved. A file that only its own client can read does not hold up the rest."""
+    files = {}
+    for name in names:
+        try:
+            settings = hooks.settings_file(name, homes[name])
+            hooks.add(settings, data, name)
+        except RashomonError as error:
+            if asked or not hooks.hook_setup(name).may_hold_comments:
+                raise
+            print(f"{AGENTS[name].title}: no hooks added. {clean(str(error))}", file=sys.stderr)
+        else:
+            files[name] = settings
+    return files
+
+
 def install(
     agent: AgentsOption = None,
     no_service: Annotated[bool, typer.Option("--no-service", help="Start the daemon now, but not at login.")] = False,
@@ -74,9 +90,7 @@ def install(
         raise RashomonError(" ".join(refusals))
     for refusal in refusals:
         print(refusal, file=sys.stderr)
-    files = {name: hooks.settings_file(name, homes[name]) for name in names}
-    for name, settings in files.items():
-        hooks.add(settings, data, name)
+    files = _with_hooks(data, homes, names, asked=bool(agent))
     manager = service.manager()
     as_service = not no_service and manager.available()
     if dry_run:
@@ -111,7 +125,7 @@ def install(
     if not started and earlier != (state.homes, state.config, state.service):
         running = control.restart(data)
     print(f"Daemon: running (pid {running.pid}), recording to {tilde(data.root)}")
-    for advice in filter(None, (hooks.hook_setup(name).advice for name in names)):
+    for advice in filter(None, (hooks.hook_setup(name).advice for name in files)):
         print(f"\n{advice}")
     print("\nUse your agent as before. An honest turn prints nothing.\n`rashomon report` shows the record.")
 

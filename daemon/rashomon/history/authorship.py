@@ -75,7 +75,8 @@ class Ledger:
         self.loose = dict(list((loose | self.loose).items())[-MAX_LOOSE:])
         if not self.turn_began and session.leaf in session.turns:
             self.turn_began = session.turns[session.leaf].at
-        seen = {call for snapshot in session.snapshots for call in snapshot.calls} | self.writers.keys()
+        seen = {call for snapshot in session.snapshots for call in snapshot.calls}
+        seen |= {session.renamed.get(call, call) for call in self.writers}
         last = max((snapshot.time for snapshot in session.snapshots if snapshot.tree), default=None)
         lost = [
             Snapshot(call.ended or call.started, self.root, call.turn, (call.id,), error=LOST)
@@ -204,4 +205,5 @@ class Ledger:
 
 
 def _outcome(session: Session, call: str) -> Outcome:
+    call = session.renamed.get(call, call)
     return session.calls[call].outcome if call in session.calls else Outcome.PENDING

@@ -38,6 +38,18 @@ class Ingest:
         self.journal, self.data, self.settings = journal, data, settings
         self.spool = spool.Spool(data.spool)
         self._clocks: dict[SessionKey, tuple[int, int]] = {}
+        self._roots: dict[SessionKey, str] = {}  # by subagent
+
+    def identify(self, frame: Frame) -> Arrival | None:
+        """A subagent's own subagent may give that one's id where the session's belongs."""
+        arrival = intake.identify(frame)
+        if not (arrival and arrival.hook.agent_id):
+            return arrival
+        root = self._roots.get(arrival.key, arrival.hook.session)
+        self._roots[SessionKey(frame.agent, arrival.hook.agent_id)] = root
+        if len(self._roots) > _CLOCKS_KEPT:
+            del self._roots[next(iter(self._roots))]
+        return msgspec.structs.replace(arrival, hook=msgspec.structs.replace(arrival.hook, session=root))
 
     def _steady_time(self, key: SessionKey, frame: Frame) -> int:
         """The frame's time, moved forward if the wall clock jumped back during its session."""
@@ -103,7 +115,7 @@ class Ingest:
             self._lost(f"torn:{frame.id}", frame.time, 0, "torn")
 
     def _store_spooled(self, frame: Frame, on_stored: Callable[[Arrival, int], None] | None) -> None:
-        if not (arrival := intake.identify(frame)):
+        if not (arrival := self.identify(frame)):
             log.warning("a spooled %s event names no session", frame.event)
             if frame.torn or frame.cut:
                 self._lost(f"torn:{frame.id}", frame.time, 0, "torn")

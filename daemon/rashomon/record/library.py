@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from rashomon.session.model import Session
 
 _KEEP_WHOLE = 2000
+_NAMED_CHARS = 8  # every client puts at least this much of a session's id in its file's path
 
 
 class Located(msgspec.Struct, frozen=True):
@@ -106,7 +107,9 @@ class Library:
         recorded = self.journal.session(key) if self.journal else None
         named = [recorded.path if recorded else None, *(a.hook.transcript for a in spooled[:1])]
         path = path or next((Path(name) for name in named if name and os.path.isfile(name)), None)
-        path = path or next((file for found, file in self.files(lambda name: key.id in name) if found == key), None)
+        path = path or next(
+            (file for found, file in self.files(lambda name: key.id[:_NAMED_CHARS] in name) if found == key), None
+        )
         if recorded and recorded.erased_why == "excluded" and path:
             return Located(*key, path, file_only=True)
         return Located(*key, path, recorded)
@@ -122,7 +125,7 @@ class Library:
         matches: dict[SessionKey, Path | None] = {k: None for k in self.spooled if k.id.startswith(selector)}
         matches |= {found.key: None for found in self._recorded(selector)}
         if not any(key.id == selector for key in matches):
-            named = self.files(lambda name: selector in name, known=matches)
+            named = self.files(lambda name: selector[:_NAMED_CHARS] in name, known=matches)
             matches |= {key: path for key, path in named if key.id.startswith(selector)}
         matches = {key: path for key, path in matches.items() if key.id == selector} or matches
         if not matches:

@@ -12,7 +12,8 @@ from rashomon_protocol.frames import Frame
 _END = 256 << 10
 _SEAM = "\\n[… cut by the hook's size cap …]\\n".encode()
 _FIELDS = re.compile(
-    rb'(?<!\\)"(session_id|transcript_path|cwd|prompt_id|turn_id|agent_id|tool_name|tool_use_id|file_path|command)"'
+    rb'(?<!\\)"(session_id|transcript_path|cwd|prompt_id|turn_id|agent_id|parent_agent_id|tool_name|tool_use_id'
+    rb'|file_path|path|command)"'
     rb' ?: ?("(?>[^"\\]|\\.){0,4096}+")'
 )
 
@@ -46,6 +47,6 @@ def _scattered_fields(raw: bytes) -> dict[str, Any]:
     for name, value in _FIELDS.findall(raw):
         with suppress(ValueError):
             fields.setdefault(name.decode(), decode(value))
-    if tool_input := {name: fields.pop(name) for name in ("file_path", "command") if name in fields}:
+    if tool_input := {name: fields.pop(name) for name in ("file_path", "path", "command") if name in fields}:
         fields["tool_input"] = tool_input
     return fields

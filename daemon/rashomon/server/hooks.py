@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 import msgspec
 import trio
 
+from rashomon.agents import AGENTS
 from rashomon.record import intake
 from rashomon.record.ingest import Ingest, own_entry
 from rashomon.record.intake import Arrival
@@ -63,7 +64,8 @@ class Hooks:
     def _came_late(self, arrival: Arrival, stamp: int) -> None:
         key = arrival.key
         self.events += 1
-        if gap := self.snapshotter.missed(key, arrival.hook, stamp, self.ingest.settings.for_project(arrival.hook.cwd)):
+        hook = self.sessions.get(key).with_call(arrival.hook, stamp)
+        if gap := self.snapshotter.missed(key, hook, stamp, self.ingest.settings.for_project(hook.cwd)):
             self.ingest.journal.append(key, [own_entry(gap)], stamp)
         self.sessions.get(key).notice(arrival.hook)
         self.sessions.wake(key, ended=arrival.hook.phase is Phase.END)
@@ -95,13 +97,14 @@ class Hooks:
         """An exception before `send` leaves the event unacknowledged, and the shim then spools it."""
         if frame.event == STATUS_LINE:
             return await send(self._status_line(frame).encode())
-        if not (arrival := intake.identify(frame)):
+        if not (arrival := self.ingest.identify(frame)):
             log.warning("a %s event of %d bytes names no session", frame.event, frame.size)
             return await send(b"")
+        encode = AGENTS[frame.agent].reply
         if (stamp := self._store(arrival)) is None:
             paused = arrival.hook.phase is Phase.START and pauses.paused_since(self.ingest.data)
             note = "rashomon: recording is paused. Turn it on with: rashomon resume"
-            return await send(msgspec.json.encode(_say({}, note)) if paused else b"")
+            return await send(encode(_say({}, note)) if paused else b"")
         if (deadline := _deadline(frame)) < trio.current_time():
             self._came_late(arrival, stamp)
             return await send(b"")
@@ -111,11 +114,12 @@ class Hooks:
             self.sessions.release_outdated()
         live = self.sessions.get(key)
         try:
-            reply = await self._reply(live, arrival, stamp, deadline)
+            hook = live.with_call(hook, stamp)
+            reply = await self._reply(live, msgspec.structs.replace(arrival, hook=hook), stamp, deadline)
         except Exception:
             log.exception("could not answer a %s event", frame.event)
             reply = self._unchecked(live) if hook.phase is Phase.STOP else {}
-        await send(msgspec.json.encode(reply) if reply else b"")
+        await send(encode(reply) if reply else b"")
         if hook.phase in _FOLDED_AFTER:
             live.fold_some()
         self.snapshotter.after_reply(live, hook, stamp)
@@ -130,12 +134,17 @@ class Hooks:
         if hook.phase not in _FOLDED_AFTER or not live.loaded:
             live.fold_some()
         ready = False
+        has_message = bool(arrival.payload.get("last_assistant_message")) and arrival.frame.event == "Stop"
         if hook.phase in (Phase.PROMPT, Phase.STOP):
             with trio.move_on_at(deadline - _JUDGING_MARGIN):
                 await self.drain()
                 if hook.phase is Phase.STOP or not live.loaded:
                     await live.refresh()
-                ready = True
+                if hook.phase is Phase.STOP and AGENTS[hook.agent].closes_in_file:
+                    has_message = await live.await_closing(stamp)
+                    ready = live.has_file
+                else:
+                    ready = True
         await self.snapshotter.before_reply(live, hook, stamp, deadline - (_JUDGING_MARGIN if ready else 0))
         reply = await self.ceiling.reply(live, hook, deadline) or {}
         if hook.phase is Phase.START and (problem := self.ingest.settings.problem(live.cwd)):
@@ -147,7 +156,6 @@ class Hooks:
         if not ready:
             return _say(self._unchecked(live), str(reply.get("systemMessage", "")))
         await self.snapshotter.settle(live, deadline - _JUDGING_MARGIN)
-        has_message = bool(arrival.payload.get("last_assistant_message")) and arrival.frame.event == "Stop"
         lines, reason = self.turn_ends.reply(live, hook, has_message, may_block=reply.get("continue") is not False)
         return _say({**reply, "decision": "block", "reason": reason} if reason else reply, *lines)
 

@@ -6,22 +6,26 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import trio
+from msgspec.structs import replace
 
+from rashomon.agents import AGENTS
 from rashomon.claims.auditor import Auditor
 from rashomon.config import Config
 from rashomon.record import intake
 from rashomon.record.digest import Digester
 from rashomon.record.ingest import Ingest, own_entry
+from rashomon.record.installation import agent_homes
 from rashomon.session.builder import SessionBuilder
 from rashomon.session.folding import fold
 from rashomon.session.follow import Follower
 from rashomon.session.model import Session
-from rashomon_protocol.hooks import Hook
+from rashomon_protocol.hooks import Hook, Phase, made_up_call
 from rashomon_protocol.records import Note, Record, Snapshot
 from rashomon_store.journal import SessionKey
 
 _KEEP_WHOLE = 150
 _SLICE_SECONDS = 0.002
+_FILE_PATIENCE, _FILE_POLL = 1.0, 0.01  # seconds; the message is usually there within 0.07
 
 
 class LiveSession:
@@ -38,7 +42,7 @@ class LiveSession:
         self._judging = self._judging_settings()
         has_file = bool(recorded and (recorded.cursor or os.path.exists(recorded.path or "")))
         self._digester = Digester(self.builder, self.config, _KEEP_WHOLE, has_file)
-        self._folded = 0
+        self._folded = self._last_stop = 0
         self._follower: Follower | None = None
         self._lines = intake.FileIntake(intake.time_at_cursor(recorded))
         self._refreshing = trio.Lock()
@@ -66,10 +70,44 @@ class LiveSession:
 
     def notice(self, hook: Hook) -> None:
         self.last_used = time.monotonic()
-        if not self._follower and hook.transcript:
-            self._follower = Follower(self.key.agent, Path(hook.transcript))
+        if not self._follower and (path := hook.transcript or self._usual_file()):
+            self._follower = Follower(self.key.agent, Path(path))
         if self._follower:
             self._follower.notice(hook)
+
+    def _usual_file(self) -> Path | None:
+        if not (file_of := AGENTS[self.key.agent].file_of):
+            return None
+        path = file_of(agent_homes(self.ingest.data)[self.key.agent], self.key.id)
+        return path if os.path.isfile(path) else None
+
+    def with_call(self, hook: Hook, stamp: int) -> Hook:
+        """The hook, with an id for its call if it came without one."""
+        if hook.call or not hook.tool_kind or hook.phase not in (Phase.BEFORE_CALL, Phase.AFTER_CALL):
+            return hook
+        self.fold_some()
+        return replace(hook, call=self.builder.handle_of(made_up_call(stamp)))
+
+    async def await_closing(self, stop: int) -> bool:
+        """Follows the file until it has the message that the agent stopped on. There is none if it said nothing."""
+        since, self._last_stop = self._last_stop, stop
+        with trio.move_on_after(_FILE_PATIENCE):
+            while not self._has_closing(since):
+                await trio.sleep(_FILE_POLL)
+                await self.refresh()
+        return self._has_closing(since)
+
+    def _has_closing(self, since: int) -> bool:
+        closing = self.builder.latest_closing()
+        if not closing or closing.at <= since or closing.turn != self.session.leaf:
+            return False
+        calls = reversed(self.session.turns[closing.turn].calls)
+        last = next((call for call in calls if not (call.agent_id or call.by_person)), None)
+        return not last or last.started < closing.at
+
+    @property
+    def has_file(self) -> bool:
+        return self._digester.has_file
 
     def remember(self, value: Snapshot | Note) -> None:
         recorded = self.ingest.journal.session(self.key)

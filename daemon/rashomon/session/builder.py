@@ -5,6 +5,7 @@ from operator import attrgetter, itemgetter
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from rashomon.agents import AGENTS, jsonl
 from rashomon.agents.base import Place
@@ -63,8 +64,13 @@ class SessionBuilder:
             return turn.id
         if hook.phase is Phase.PROMPT and hook.turn:
             return hook.turn
-        call = self.session.calls.get(hook.call or "")
-        return call.turn if call else self.session.leaf
+        joined = self._calls.joined.get(hook.call or "")
+        return joined.call.turn if joined else self.session.leaf
+
+    def handle_of(self, made_up: str) -> str:
+        """One id for all the hooks of a call, from the id that was made up for any of them."""
+        joined = self._calls.joined.get(made_up)
+        return (joined and joined.handle) or made_up
 
     def take_wanted_outputs(self) -> dict[str, str]:
         """By call id, where the client says that it keeps a full output. Each is handed out once."""
@@ -120,7 +126,9 @@ class SessionBuilder:
         elif record.source is Source.GAP:
             self._add_gap(msgspec.convert(value, GapNote), record)
         elif record.source is Source.SNAPSHOT:
-            put(self.session.snapshots, msgspec.convert(value, Snapshot), attrgetter("time"))
+            snapshot = msgspec.convert(value, Snapshot)
+            snapshot = replace(snapshot, calls=tuple(map(self._calls.pin, snapshot.calls)))
+            put(self.session.snapshots, snapshot, attrgetter("time"))
         else:
             put(self.session.notes, (at, msgspec.convert(value, Note)), itemgetter(0))
 

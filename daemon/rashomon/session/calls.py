@@ -9,6 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rashomon.agents.common import clip
+from rashomon.session.likeness import Likenesses
 from rashomon.session.model import Call, Session, Turn
 from rashomon.session.timeline import Mark, Timeline, put, take
 from rashomon.session.turns import Turns
@@ -51,11 +52,13 @@ class Joined:
         "cwd_weight",
         "end",
         "end_weight",
+        "handle",
         "home",
         "input_print",
         "input_weight",
         "key",
         "output_weight",
+        "pinned",
         "revised",
         "saved_at",
         "start",
@@ -76,6 +79,8 @@ class Joined:
         self.status_weight: float = UNSEEN
         self.input_weight = self.cwd_weight = self.output_weight = self.changes_weight = UNSEEN
         self.approval_weight = self.end_weight = UNSEEN
+        self.handle: str | None = None  # the id made up for its first hook, if hooks name no calls
+        self.pinned = False  # a snapshot names it, so its id must stay
         self.wrote = self.childless = self.revised = False
 
     def settle(self) -> None:
@@ -98,9 +103,11 @@ class Calls:
         self._asks: dict[int, list[Moment]] = {}  # by subject
         self._askable: deque[Joined] = deque(maxlen=ASK_REACH)
         self._halves: dict[tuple[int, bool], list[Joined]] = {}  # by action, and whether the id is made up
+        self._likenesses = Likenesses(turns)
 
     def requested(self, event: Requested, hooked: bool, stream: str, line: int | None) -> None:
-        joined = self.joined.get(event.call) or self._other_half(event, hooked) or self._add(event, hooked)
+        find = self._like if event.by_likeness else self._other_half
+        joined = self.joined.get(event.call) or find(event, hooked) or self._add(event, hooked)
         call = joined.call
         if hooked:
             if not call.live:
@@ -109,6 +116,8 @@ class Calls:
                 if call.kind is ToolKind.AGENT:
                     self.delegating.append(joined)
             call.live = True
+            if event.by_likeness:
+                joined.handle = joined.handle or event.call
             if joined.start.stamp is None or event.at < joined.start.stamp:
                 self._timeline.stamp(joined.start, event.at)
                 if joined.start.filed is None:
@@ -207,7 +216,9 @@ class Calls:
         call.cwd, call.agent_id, call.changes = intern(event.cwd), event.agent_id, action.changes
         joined = self.joined[call.id] = Joined(self, call)
         self._session.calls[call.id] = call
-        if event.unnamed or (hooked and event.weight is Weight.PARTIAL):
+        if event.by_likeness:
+            self._likenesses.add(event, joined)
+        elif event.unnamed or (hooked and event.weight is Weight.PARTIAL):
             self._halves.setdefault((_likeness(event), event.unnamed), []).append(joined)
         return joined
 
@@ -226,9 +237,29 @@ class Calls:
         halves.remove(joined)
         self.joined[event.call] = joined
         if not event.unnamed:
-            self._session.calls[event.call] = self._session.calls.pop(joined.call.id)
-            joined.set("id", event.call)
+            self._rename(joined, event.call)
         return joined
+
+    def _like(self, event: Requested, hooked: bool) -> Joined | None:
+        if joined := self._likenesses.find(event, hooked):
+            self.joined[event.call] = joined
+            if not hooked:
+                joined.set("agent_id", event.agent_id)
+                if not joined.pinned:
+                    self._rename(joined, event.call)
+            self._session.renamed[joined.handle or event.call] = joined.call.id
+        return joined
+
+    def _rename(self, joined: Joined, name: str) -> None:
+        self._session.calls[name] = self._session.calls.pop(joined.call.id)
+        joined.set("id", name)
+
+    def pin(self, call: str) -> str:
+        """The id that a call has now, which it then keeps."""
+        if not (joined := self.joined.get(call)):
+            return call
+        joined.pinned = True
+        return joined.call.id
 
     def _take_input(self, joined: Joined, event: Requested, hooked: bool) -> None:
         call, action, weight = joined.call, event.action, event.weight

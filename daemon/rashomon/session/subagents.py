@@ -26,6 +26,7 @@ class Subagents:
         subagent.description = event.description or subagent.description
         subagent.call = subagent.call or event.call
         if joined := self._calls.joined.get(event.call or ""):
+            subagent.call = joined.call.id if subagent.call == event.call else subagent.call
             joined.set("child", event.child)
             joined.settle()
 

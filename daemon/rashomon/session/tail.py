@@ -59,7 +59,7 @@ class Tail:
             return
         try:
             with self._resume(part.path, status.st_ino) as file:
-                yield from self._whole(file) if part.whole else self._rest(file, part, final)
+                yield from self._whole(file, part) if part.whole else self._rest(file, part, final)
         except FileNotFoundError:
             return
         except OSError as error:
@@ -86,8 +86,10 @@ class Tail:
             self._position = Position(inode=inode)
         return open_session(path)
 
-    def _whole(self, file: BinaryIO) -> Iterator[Line]:
+    def _whole(self, file: BinaryIO, part: Part) -> Iterator[Line]:
         body = file.read(BUFFER_BYTES)
+        if part.text_of:
+            body = msgspec.json.encode({part.text_of: body.decode("utf-8-sig", "replace").strip()})
         if (checksum := zlib.crc32(body)) != self._position.last_checksum and body.rstrip().endswith(b"}"):
             self._position.last_checksum = checksum
             yield Line(0, body)

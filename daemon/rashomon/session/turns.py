@@ -9,6 +9,7 @@ from rashomon_protocol.events import Aliased, Prompted, Resumed, TurnMarked
 from rashomon_protocol.records import Moment
 
 UNPROMPTED = "start"
+CLOCK_SLACK = 20_000_000  # how far the date of a line may be on the wrong side of its hook
 _AT = attrgetter("at")
 
 
@@ -56,11 +57,14 @@ class Turns:
         call = self._session.calls.get(subagent.call or "") if subagent else None
         if call and call.turn in self._opened:
             return self._opened[call.turn].turn
-        index = bisect_right(self._heads, at, key=_AT)
-        if index and (turn := self._heads[index - 1].turn):
+        if turn := self.at(at):
             return turn
         self._early[who] = None
         return self._unprompted
+
+    def at(self, moment: Moment) -> Turn | None:
+        index = bisect_right(self._heads, moment, key=_AT)
+        return self._heads[index - 1].turn if index else None
 
     def shelter(self, key: str | None, at: Moment, by_person: bool = False) -> Turn:
         """A turn for something that precedes every prompt."""
@@ -136,10 +140,14 @@ class Turns:
             return head
         unnamed, text = event.turn != event.id, event.text.strip()
         if hooked:
-            alike = [h for h in self._heads[-1:] if h.filed_texts and not h.stamped_texts]
-            alike = [h for h in alike if h.filed_texts[0].strip() == text]
+            # The same words may have been typed before the hooks were installed.
+            first = bisect_left(self._heads, event.at - CLOCK_SLACK, key=_AT)
+            near = self._heads[first : first + 1] if event.by_likeness else self._heads[-1:]
+            alike = [h for h in near if h.filed_texts and not h.stamped_texts and h.filed_texts[0].strip() == text]
         elif alike := self._unfiled.get(text, []):
             alike[:] = [h for h in alike if not h.filed_texts]
+        if event.by_likeness and not hooked:
+            return next((h for h in reversed(alike) if h.at <= event.at + CLOCK_SLACK), None)
         return next((h for h in alike if unnamed or not h.named), None)
 
     def _link(self, index: int) -> None:

@@ -130,6 +130,8 @@ def _agent(data: DataDir, name: str, home: Path, installed: int, last_hook: int)
         return Check(
             label, "problem", f'switched off by "disableAllHooks" in {path}', f'remove "disableAllHooks" from {path}'
         )
+    if switch := hooks.hook_setup(name).switched_off(settings.content):
+        return Check(label, "problem", "switched off", f"remove {switch} from {settings.path}")
     if active := _unheard(data, name, home, max(installed, last_hook and last_hook + _FILE_LAG)):
         detail = f"in place but not firing: a session ran {_ago(active)} and sent nothing"
         return Check(label, "problem", detail, hooks.hook_setup(name).if_silent)

@@ -6,18 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from rashomon.agents import AGENTS
+from rashomon.agents.common import mapping, string
 from rashomon.agents.hook_setup import HookSetup
 from rashomon.setup.settings_file import SettingsFile, parse
 from rashomon_protocol.errors import RashomonError
 from rashomon_protocol.paths import DataDir
 
-SHIM_MISSING = '{"systemMessage":"rashomon: its hook is broken, so nothing is being recorded. Run: rashomon install"}'
+_BROKEN = "rashomon: its hook is broken, so nothing is being recorded. Run: rashomon install"
+SHIM_MISSING = f'{{"systemMessage":"{_BROKEN}"}}'
 _OURS = re.compile(r"/python'? -I -S .*/shim\.pyc'? [\w-]+ \w+ 2>/dev/null \|\| ")
 _PATH = r"""(?:'(?:[^']|'"'"')*?{0}'|[^\s';&|(){{}}"`]*{0})"""
 _WHOLE = re.compile(
     _PATH.format("/python") + " -I -S " + _PATH.format(r"/shim\.pyc") + r" [\w-]+ \w+ 2>/dev/null"
-    r"""(?: \|\| (?::|echo '\{"systemMessage":"rashomon[^']*'))?"""
+    r"""(?: \|\| (?::|echo '\{[^']*rashomon: its hook[^']*'))?"""
 )
+_COMMAND_KEYS = tuple(dict.fromkeys(agent.setup.command_key for agent in AGENTS.values()))
 _JOINT = r"[ \t]*(?:;|&&|\|\|?|&|\n)\s*"
 
 
@@ -38,21 +41,25 @@ def shim_command(data: DataDir, agent: str, event: str) -> str:
 
     The `||` keeps the exit code 0 when the shim or Python is gone. Python's own 2 would block the agent.
     """
-    fallback = f"echo {shlex.quote(SHIM_MISSING)}" if event == "SessionStart" else ":"
+    warning = AGENTS[agent].reply({"systemMessage": _BROKEN}).decode().strip()
+    fallback = f"echo {shlex.quote(warning)}" if event == "SessionStart" else ":"
+    event = hook_setup(agent).common_names.get(event, event)
     return f"{shlex.join(shim_arguments(data, agent, event))} 2>/dev/null || {fallback}"
 
 
+def _command(handler: Any) -> str:
+    return string(mapping(handler), *_COMMAND_KEYS)
+
+
 def is_ours(handler: Any) -> bool:
-    return (
-        isinstance(handler, dict) and isinstance(command := handler.get("command"), str) and bool(_OURS.search(command))
-    )
+    return bool(_OURS.search(_command(handler)))
 
 
 def their_part(handler: Any) -> Any:
     """A handler without rashomon's command: with what the person chained onto it, or None if that was all."""
     if not is_ours(handler):
         return handler
-    command = handler["command"].strip()
+    command = _command(handler).strip()
     while found := _WHOLE.search(command):
         before, after = command[: found.start()], command[found.end() :]
         if not before and (joint := re.match(f"{_JOINT}|$", after)):
@@ -61,7 +68,8 @@ def their_part(handler: Any) -> Any:
             command = before[: joint.start()]
         else:  # it is wrapped, or in the middle
             command = f"{before}true{after}"
-    return {**handler, "command": command} if command else None
+    key = next(key for key in _COMMAND_KEYS if key in handler)
+    return {**handler, key: command} if command else None
 
 
 def remove_status_line(settings: SettingsFile) -> None:
@@ -72,8 +80,9 @@ def remove_status_line(settings: SettingsFile) -> None:
 
 
 def _handlers(group: Any) -> list[Any]:
-    handlers = group.get("hooks") if isinstance(group, dict) else None
-    return handlers if isinstance(handlers, list) else []
+    """An entry that stands in no group is one of its own."""
+    handlers = mapping(group).get("hooks")
+    return handlers if isinstance(handlers, list) else [group]
 
 
 def _table(settings: SettingsFile) -> dict[str, Any]:
@@ -90,7 +99,7 @@ def _without_ours(groups: list[Any]) -> list[Any]:
         if others == _handlers(group):
             kept.append(group)
         elif others:
-            kept.append({**group, "hooks": others})
+            kept.append({**group, "hooks": others} if "hooks" in group else others[0])
     return kept
 
 
@@ -100,7 +109,7 @@ def missing_events(settings: SettingsFile, data: DataDir, agent: str) -> list[st
 
     def commands(groups: Any) -> list[str]:
         groups = groups if isinstance(groups, list) else []
-        ours = [handler["command"] for group in groups for handler in _handlers(group) if is_ours(handler)]
+        ours = [_command(handler) for group in groups for handler in _handlers(group) if is_ours(handler)]
         return [found for command in ours for found in _WHOLE.findall(command)]
 
     return [e for e in hook_setup(agent).events if commands(table.get(e)) != [shim_command(data, agent, e)]]
@@ -108,13 +117,15 @@ def missing_events(settings: SettingsFile, data: DataDir, agent: str) -> list[st
 
 def add(settings: SettingsFile, data: DataDir, agent: str) -> None:
     """Ours go last: Codex trusts a hook by its position, so the person's own must not move."""
+    setup = hook_setup(agent)
+    settings.content |= setup.header
     table = settings.content["hooks"] = _table(settings)
     for event in missing_events(settings, data, agent):
         groups = table.get(event) or []
         if not isinstance(groups, list):
             raise RashomonError(f'"hooks.{event}" in {settings.path} should be a list. It was not changed.')
-        handler = {"type": "command", "command": shim_command(data, agent, event), **hook_setup(agent).handler}
-        table[event] = [*_without_ours(groups), {"hooks": [handler]}]
+        handler = {"type": "command", setup.command_key: shim_command(data, agent, event), **setup.handler}
+        table[event] = [*_without_ours(groups), {"hooks": [handler]} if setup.grouped else handler]
 
 
 def remove(settings: SettingsFile) -> None:
@@ -131,4 +142,6 @@ def remove(settings: SettingsFile) -> None:
                 del table[event]
             if not table and before != {}:
                 del settings.content["hooks"]
+    if settings.changed and any(settings.content == agent.setup.header for agent in AGENTS.values()):
+        settings.content.clear()
     remove_status_line(settings)

@@ -65,6 +65,7 @@ def _evidence(call: Call, session: Session, wrote: bool) -> Evidence:
 
 def _source(session: Session, turn_id: str | None, writers: set[str]) -> Source:
     turn = session.turns.get(turn_id or "")
+    writers = {session.renamed.get(call, call) for call in writers}
     ran = [call for call in (turn.calls if turn else ()) if call.outcome is not Outcome.DENIED]
     evidence = [_evidence(call, session, call.id in writers) for call in ran if call.kind in EVIDENCE_KINDS]
     prompt = excerpt(turn.prompt, _SUBJECT_CHARS) if turn else ""

@@ -1,5 +1,6 @@
 """Claude Code's hook payloads."""
 
+import os
 from typing import Any
 
 import msgspec
@@ -17,10 +18,21 @@ from rashomon_protocol.records import Moment
 
 TURN_FIELD = "prompt_id"
 INJECTED = (results.NOTIFICATION, "<teammate-message", "<system-reminder>\n<task-notification>")
+FOREIGN_FIELDS = ("timestamp", "turn_id", "cursor_version")
 AFTER_CALL = ("PostToolUse", "PostToolUseFailure", "PermissionDenied")
 
 
+def _is_another_clients(payload: Json) -> bool:
+    """Other clients run the hooks in Claude Code's settings, or copy them, and send payloads of their own."""
+    file = os.path.basename(string(payload, "transcript_path"))
+    if file == f"{string(payload, 'session_id')}.jsonl":
+        return "cursor_version" in payload
+    return file.startswith("rollout-") or not payload.keys().isdisjoint(FOREIGN_FIELDS)
+
+
 def describe(payload: Json) -> Hook:
+    if _is_another_clients(payload):
+        raise ValueError("the hook payload is not Claude Code's")
     hook = Payload(payload, TURN_FIELD).describe("claude-code", _action)
     if hook.phase is Phase.PROMPT and string(payload, "prompt").lstrip().startswith(INJECTED):
         return msgspec.structs.replace(hook, phase=Phase.NOTICE)
