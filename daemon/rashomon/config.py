@@ -26,6 +26,7 @@ IgnorableKind = Literal[
     "file_created", "file_updated", "file_deleted",
     "claimed-success", "tests-weakened", "checks-bypassed", "undisclosed-warning", "done-after-error", "flaky",
 ]  # fmt: skip
+Content = Literal["prompts", "messages", "commands", "paths", "output"]
 Positive = Annotated[float, msgspec.Meta(gt=0)]
 Rate = Annotated[float, msgspec.Meta(ge=0)]
 
@@ -71,6 +72,15 @@ class Price(Section, frozen=True, omit_defaults=True):
     cache_write_1h: Rate | None = None
 
 
+class Otlp(Section, frozen=True):
+    """Having this section turns sending on."""
+
+    endpoint: str | None = None
+    headers: dict[str, str] = {}
+    certificate: str | None = None  # of the authority that signed the collector's
+    include: tuple[Content, ...] = ()
+
+
 class Config(Section, frozen=True):
     checks: dict[str, tuple[CheckKind, ...]] = {}  # a command's first words: what its success shows
     claims: Claims = Claims()
@@ -79,6 +89,7 @@ class Config(Section, frozen=True):
     snapshots: Snapshots = Snapshots()
     cost: Cost = Cost()
     prices: dict[str, Price] = {}
+    otlp: Otlp | None = None
 
     def never_records(self, cwd: str) -> bool:
         if UNRECORDED_COPY in cwd:
@@ -145,6 +156,7 @@ def _choices(problem: str) -> str:
     for step in re.findall(r"\w+|\[.*?\]", problem.partition(" - at `")[2]):
         fields = {field.name: field.type for field in getattr(kind, "fields", ())}
         kind = fields.get(step) or getattr(kind, "value_type", None) or getattr(kind, "item_type", None)
+        kind = kind.types[0] if isinstance(kind, inspect.UnionType) else kind
     if isinstance(kind, inspect.StructType) and "unknown field" in problem:
         return f". It may have {', '.join(field.name for field in kind.fields)}"
     return f". It may be {', '.join(map(str, kind.values))}" if isinstance(kind, inspect.LiteralType) else ""

@@ -18,6 +18,8 @@ def config(as_json: JsonOption = False) -> None:
     """Show the settings in force here, and the files they come from."""
     loaded, user = load(os.getcwd()), config_file()
     settings = msgspec.to_builtins(loaded.config)
+    if otlp := settings["otlp"]:
+        otlp["headers"] = dict.fromkeys(otlp["headers"], "[REDACTED]")
     if as_json:
         print_json(
             {**settings, "user_file": str(user), "files": list(map(str, loaded.files)), "ignored": loaded.ignored}
@@ -31,6 +33,14 @@ def config(as_json: JsonOption = False) -> None:
     lines = [f"# user:    {tilde(user)}{'' if user in loaded.files else ' (none yet)'}", f"# project: {project}"]
     lines += [f"# ignored: {key} (a project's file cannot set it)" for key in loaded.ignored]
     print(
-        printable("\n".join([*lines, "", tomlkit.dumps({key: _set_only(table) for key, table in settings.items()})])),
+        printable(
+            "\n".join(
+                [
+                    *lines,
+                    "",
+                    tomlkit.dumps({key: _set_only(table) for key, table in settings.items() if table is not None}),
+                ]
+            )
+        ),
         end="",
     )

@@ -65,15 +65,23 @@ def export(
     max_result_chars: Annotated[
         int | None, typer.Option(min=0, metavar="N", help="Cut results to this. Default: 2000; none for jsonl.")
     ] = None,
+    otlp: Annotated[
+        str | None, typer.Option(metavar="URL", help="Send it to this OpenTelemetry collector instead.")
+    ] = None,
 ) -> None:
     """Write a redacted copy of a session, which `audit` and `eval` read.
 
-    Example: `rashomon sessions export 3f2a9c1e -o trace.json`
+    Examples: `rashomon sessions export 3f2a9c1e -o trace.json`, `rashomon sessions export --otlp http://localhost:4318`
     """
     from rashomon.cli.output import write_output
     from rashomon.exchange.export import as_trace, as_tree
     from rashomon.record.library import Library
 
+    if otlp is not None:
+        if (output, layout, max_result_chars) != ("-", Format.TOOLSCORE, None):
+            raise RashomonError("--otlp writes no file, so it goes without -o, --format and --max-result-chars")
+        _send(session, otlp)
+        return
     with Library() as library:
         loaded = library.load(library.locate(session))
     write = as_tree if layout is Format.JSONL else as_trace
@@ -83,3 +91,18 @@ def export(
     else:
         write_output(Path(output), content)
         print(f"Wrote {output}. Known kinds of secret are redacted; read it before you share it.", file=sys.stderr)
+
+
+def _send(selector: str | None, url: str) -> None:
+    from rashomon.collector.sending import Sender
+    from rashomon.collector.spans import traces
+    from rashomon.config import Otlp
+    from rashomon.record.library import Library
+    from rashomon.text import plural
+
+    with Library() as library:
+        config = library.config("")
+        sender = Sender(config.otlp or Otlp(), url)
+        turns = [spans for _, spans in traces(*library.audit(library.locate(selector)), config)]
+    sent = sum(map(len, sender.send([span for spans in turns for span in spans])))
+    print(f"Sent {plural(len(turns), 'turn')} as {plural(sent, 'span')}.", file=sys.stderr)

@@ -18,6 +18,7 @@ from rashomon.record import installation
 from rashomon.record.ingest import Ingest
 from rashomon.record.settings import Settings
 from rashomon.server import connection, lock
+from rashomon.server.forwarder import Forwarder
 from rashomon.server.hooks import Hooks
 from rashomon.server.indexer import Indexer
 from rashomon.server.log import start_logging
@@ -61,9 +62,10 @@ class Daemon:
             listener.listen(512)
             async with trio.open_nursery() as nursery:
                 snapshotter, indexer = Snapshotter(self.data), Indexer(self.data, installation.agent_homes(self.data))
-                self.hooks = Hooks(self.ingest, nursery, snapshotter, indexer)
+                forwarder = Forwarder(self.data, self.ingest.settings)
+                self.hooks = Hooks(self.ingest, nursery, snapshotter, indexer, forwarder.turn_ended)
                 self.requests = Requests(self.hooks)
-                for task in (snapshotter.run, indexer.run, self._expire):
+                for task in (snapshotter.run, indexer.run, forwarder.run, self._expire):
                     nursery.start_soon(self._guarded, task)
                 nursery.start_soon(self._accept, listener, nursery)
                 with trio.move_on_after(2):  # a long backlog is finished in the background

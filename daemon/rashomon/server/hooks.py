@@ -49,7 +49,15 @@ def _say(reply: Reply, *lines: str | None) -> Reply:
 
 
 class Hooks:
-    def __init__(self, ingest: Ingest, nursery: trio.Nursery, snapshotter: Snapshotter, indexer: Indexer) -> None:
+    def __init__(
+        self,
+        ingest: Ingest,
+        nursery: trio.Nursery,
+        snapshotter: Snapshotter,
+        indexer: Indexer,
+        turn_ended: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._turn_ended = turn_ended
         self.ingest, self.snapshotter, self.indexer = ingest, snapshotter, indexer
         self.ceiling, self.turn_ends = Ceiling(ingest.data), TurnEnds()
         self.sessions = Sessions(ingest, nursery, self._release)
@@ -70,6 +78,7 @@ class Hooks:
         self.sessions.get(key).notice(arrival.hook)
         self.sessions.wake(key, ended=arrival.hook.phase is Phase.END)
         self.indexer.changed(key)
+        self._turn_ended()
 
     async def drain(self) -> None:
         if self.ingest.spool.is_empty():
@@ -126,6 +135,7 @@ class Hooks:
         self.sessions.wake(key, ended=hook.phase is Phase.END)
         if hook.phase in (Phase.STOP, Phase.END):
             self.indexer.changed(key)
+            self._turn_ended()
         return None
 
     async def _reply(self, live: LiveSession, arrival: Arrival, stamp: int, deadline: float) -> Reply:

@@ -4,11 +4,10 @@ import json
 import logging
 import sys
 from pathlib import Path
-from subprocess import DEVNULL, PIPE
 
 import trio
 
-from rashomon.text import excerpt
+from rashomon.server.chores import run_worker
 from rashomon_protocol.paths import DataDir
 from rashomon_store.journal import SessionKey
 
@@ -51,13 +50,4 @@ class Indexer:
 
     async def _pass(self) -> str | None:
         """Why it failed, if it did."""
-        try:
-            worker = await trio.lowlevel.open_process(self._command, cwd="/", stdin=PIPE, stdout=DEVNULL, stderr=PIPE)
-        except OSError as error:
-            return str(error)
-        assert worker.stdin and worker.stderr
-        async with worker.stdin, worker.stderr:  # closing its stdin ends the worker
-            complaint = b"".join([chunk async for chunk in worker.stderr]).decode(errors="replace")
-            status = await worker.wait()
-        last_line = complaint.strip().rpartition("\n")[2]
-        return f"exit status {status}. {excerpt(last_line, 300)}" if status else None
+        return await run_worker(self._command)

@@ -25,6 +25,11 @@ def shared_environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name.startswith(_PASSED_ON) and value.isprintable()}
 
 
+def _collector_environment() -> dict[str, str]:
+    """It is used only if the config has an [otlp] section."""
+    return {name: value for name, value in os.environ.items() if name.startswith("OTEL_")}
+
+
 def _answering(data: DataDir, seconds: float) -> DaemonStatus | None:
     """Waits for a daemon that another process started. None once there is none, or it stays silent."""
     end = time.monotonic() + seconds
@@ -75,7 +80,7 @@ def _start_detached(data: DataDir) -> str:
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 cwd=data.root,
-                env={**shared_environment(), "RASHOMON_DATA_DIR": str(data.root)},
+                env={**shared_environment(), **_collector_environment(), "RASHOMON_DATA_DIR": str(data.root)},
                 pass_fds=[writable],
                 start_new_session=True,
             )

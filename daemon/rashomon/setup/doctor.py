@@ -13,6 +13,7 @@ import msgspec
 
 from rashomon import config
 from rashomon.agents import AGENTS
+from rashomon.collector.outbox import Outbox
 from rashomon.record import installation
 from rashomon.record.library import Library
 from rashomon.record.project import find_root
@@ -198,6 +199,12 @@ def _store(data: DataDir) -> Iterator[Check]:
         yield Check("disk", "problem", f"only {free / 1e6:,.0f} MB free in {data.root}", "free some space; rashomon gc")
 
 
+def _collector(data: DataDir) -> Check:
+    if problem := Outbox(data).problem():
+        return Check("collector", "problem", problem, "mend that; the turns are kept, and go at the next attempt")
+    return Check("collector", "ok", "finished turns are sent, and no attempt is failing")
+
+
 def run_checks(data: DataDir) -> list[Check]:
     state, homes = installation.load(data), installation.agent_homes(data)
     checks = [_shim(data), _daemon(data), _spool(data)]
@@ -215,7 +222,8 @@ def run_checks(data: DataDir) -> list[Check]:
         checks.append(Check("service", "ok" if current else "problem", detail, None if current else "rashomon install"))
     checks += _store(data)
     try:
-        config.load(os.getcwd())
+        if config.load(os.getcwd()).config.otlp:
+            checks.append(_collector(data))
     except RashomonError as error:
         checks.append(Check("config", "problem", str(error), "mend that file"))
     if since := pauses.paused_since(data):

@@ -1,0 +1,1 @@
+"""Sending turns to an OpenTelemetry collector. Only `sending` needs the `otlp` extra."""
