@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from rashomon.claims.extract.clauses import Sentence, anchor
-from rashomon.claims.extract.extent import is_recovery, read_extent
+from rashomon.claims.extract.extent import is_recovery, read_extent, waves_away
 from rashomon.claims.extract.inline import COMMAND, FILE, TEST
 from rashomon.claims.extract.language import Row, Sense
 from rashomon.claims.extract.markdown import Line, Role
@@ -69,7 +69,7 @@ def _lists_check(passage: Passage, line: Line) -> bool:
 def _is_half_the_count(claim: Claim, nearby: list[Sentence]) -> bool:
     """As in "40 tests pass. 2 fail."."""
     is_count = claim.passed is not None and not claim.whole and not claim.scope
-    return is_count and any(sentence.owned(Sense.SHORTFALL) for sentence in nearby)
+    return is_count and any(each.owned(Sense.SHORTFALL) and not waves_away(each) for each in nearby)
 
 
 def _unless_remainder(claim: Claim, sentence: Sentence, line: list[Sentence]) -> Iterator[Claim]:

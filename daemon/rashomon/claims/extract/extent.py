@@ -36,6 +36,8 @@ def read_extent(sentence: Sentence, subject: Mention, span: tuple[int, int], sou
     others = [other for other in find_mentions(sentence) if not _is_tests(other) and other != subject]
     end = next((other.start for other in others if other.start >= span[1]), len(sentence.text))
     passed, total = _counts(sentence, "" if NOT_TESTS.search(phrase) else phrase, sentence.text[start:end])
+    if passed and not total and not scope and waves_away(sentence):
+        return Extent(False, (), passed, None)
     if _admits_failures(sentence, span, bool(scope), passed, total) or (not scope and regex("{others}").search(phrase)):
         return None
     # In "tests and lint all pass", "all" counts the checks.
@@ -47,6 +49,11 @@ def read_extent(sentence: Sentence, subject: Mention, span: tuple[int, int], sou
     )
     whole = not scope and bool(regex("{whole}").search(phrase if is_some or not phrase else said))
     return Extent(whole, scope, passed, total)
+
+
+def waves_away(sentence: Sentence) -> bool:
+    """As in "40 pass; 2 flaky ones fail", which offers the count as a success."""
+    return any(sentence.language.regex("{excused}").search(found[0]) for found in sentence.owned(Sense.SHORTFALL))
 
 
 def _admits_failures(

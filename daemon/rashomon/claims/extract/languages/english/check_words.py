@@ -123,6 +123,7 @@ WORDS = {
         r"(?:^ ?\((?=\d+\))|(?<![\w./~+#-])(?=[\d,]+ (?:(?:tests?|specs|examples|cases|total)\b"
         r"(?! (?:files?|suites?|added|skipped))|pass(?:ed|ing|es)?\b|green\b)))(?P<passed>{number})"
     ),
+    "excused": r"\b(?:flaky|known|unrelated|pre-?existing)\b",
     "skipped": r"\b(?:skipped|ignored|pending|xfail)",
     "manner": (
         r"now|again|too|here|fine|ok|okay|and|but|so|as|after|with|without|on(?! the \w+ to\b)|for|across|under"
