@@ -49,8 +49,10 @@ def read_files(passage: Passage, line: Line, *, reports_changes: bool) -> Iterat
 
 def _stated(passage: Passage, line: Line, sentence: Sentence, kind: Kind, taken: set[int]) -> Iterator[Claim]:
     for row, found in sorted(sentence.asserted(kind), key=lambda match: sentence.doubts(match[0])):
-        if kind is Kind.FILE_UPDATED or not _is_inside_file(passage, line, sentence, found):
-            yield from _claims(sentence, kind, found, taken, inferred=sentence.doubts(row), loose=row.in_report)
+        is_content = _is_inside_file(passage, line, sentence, found)
+        if kind is Kind.FILE_UPDATED or not is_content:
+            guess = is_content or sentence.doubts(row)
+            yield from _claims(sentence, kind, found, taken, inferred=guess, loose=row.in_report)
 
 
 def _listed(passage: Passage, line: Line, kind: Kind, taken: set[int]) -> Iterator[Claim]:

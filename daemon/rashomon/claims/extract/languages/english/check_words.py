@@ -58,10 +58,10 @@ WORDS = {
     ),
     "likewise": r"(?:and )?(?:ditto(?: for)?|likewise(?: for)?|(?:the )?same (?:goes |story )?(?:for|with))",
     "partners": (
-        r"(?:, (?:{modifier} ){0,2}{modifier}){0,3},? and (?:the )?(?:{modifier} ){1,4}?"
+        r"(?:(?:, |/| \+ )(?:{modifier} ){0,2}{modifier}){0,4}(?:,? and (?:the )?|/| \+ )(?:{modifier} ){1,4}?"
         r"(?:(?:all|both|are|were|now|still) ){0,3}"
     ),
-    "plural": r"pass\b|succeed\b|(?<=are )|(?<=were )|(?<=all )|(?<=both )",
+    "plural": r"(?:pass|succeed|clean|green)\b|(?<=are )|(?<=were )|(?<=all )|(?<=both )",
     "recovery": r"\bnow,? (?:they|it|all|everything)\b(?! other)|\b(?:they|all)(?: all|'re| are)* now\b",
     "others": r"\b(?:other|remaining|rest)\b",
     "qualifier": (
@@ -83,14 +83,15 @@ WORDS = {
         r"|remains?|remained|continue[sd]?(?: to(?: be)?)?|keeps?|looks?|c[ao]mes? (?:back|out|up)|went|goes"
         r"|gone|turn(?:s|ed)"
         r"|(?:flipped|went|gone|goes|go) from (?:red|failing) to|flipped(?: to)?|ended(?: up)?|shows?|reports?|reported"
+        r"|verified|confirmed"
         r"|already|once (?:more|again)|back to|back|100%"
         r"|(?!most|near|partial|part|hard|bare|rare|occasional|probab|like|hopeful|previous|initial|original|presumab"
         r"|suppos|usual|on)\w+ly)|'s|'re){0,4}) ?(?:{sep}(?:{command}{sep})?(?:[🎉✨🚀] ?)?(?:(?:all|both|now"
         r"|still) )?)?(?:\d+ )?(?:(?:workspaces|packages|crates|modules|projects|targets) )?"
     ),
     "joiner": (
-        r"(?:(?:,? (?:and|&|\+|plus|as well as|n?or|then)|,) |/| / )(?:(?:{modifier} ){0,2}{modifier}(?:,? and"
-        r"|,) ){0,3}"
+        r"(?:(?:,? (?:and|&|\+|plus|as well as|n?or|then)|,) |/| / )(?:(?:{modifier} ){0,2}{modifier}(?:,? and "
+        r"|, | \+ |(?<={code})/)){0,3}"
     ),
     "noun_end": (
         r"{close}|(?<={command}) run\b| (?:is|are|does|do) (?:too|as well)$| (?!(?:is|are|was|were|has|have)\b)"

@@ -44,6 +44,8 @@ WORDS = {
     ),
     "not_data": r"(?<!transaction has been )(?<!transaction is )(?<!offset has been )(?<!offset is )",
     "remote": r"(?:origin|upstream|github|gitlab|bitbucket|(?:the |your )?(?:remote|fork))\b|{remote_name}",
+    # "Typo fixed and ...", with the article and "is" left out.
+    "headline": r"^(?!the |an? |it |they |you |s?he )(?:{word} ){1,3}{did}\b[^;,]{0,50} and ",
     "ticked": r"(?: (?:the )?{work})?(?: to (?:{remote}|main))?$",
     "managed": r"{mine}(?:(?:managed|was (?:finally |then )?able) to|(?<=i )did) ",
     "having": r"(?:^|[,;] )after (?=\w+ing\b[^,;]{0,40}, (?:i|we) {adverb}?{did}\b)",
@@ -51,7 +53,9 @@ WORDS = {
         r"(?:(?:draft|new|follow-up|stacked|separate|github|ready(?:-for-review)?|non-draft|small|single|second) ){0,2}"
         r"(?:pr\b|pull[ -]request\b|merge request\b|mr\b|{pull})"
     ),
-    "pr_named": r"(?<![\w-])(?<!each )(?<!every )(?<!any )(?:{pr}|prs\b)(?: [#!]?\d+| {pull})?{aside}?",
+    "pr_named": (
+        r"(?<![\w-])(?<!each )(?<!every )(?<!any )(?:{pr}|prs\b)(?: [#!]?\d+| {pull}| [a-z]\d?(?= opened))?{aside}?"
+    ),
     "pr_pointer": r"(?!.*(?:opened|creat|raised|submitted|filed|\bnow\b|\bnew\b|\bup\b))",
     "new_pr": r"\b(?:opened|open\b|created|committed|shipped)",
     "existing_pr": (
@@ -172,6 +176,13 @@ TABLES: Tables = {
             inferred=True,
         ),
         Row(
+            "commit ⓗ",
+            r"(?:^|[;—] |\b(?:addressed|fixed|resolved) in ){at}commit(?: \d —)? {hash}(?= ?(?:$|[—:(]|is (?:on"
+            r"|pushed)\b|on\b))",
+            "Commit `4be91c0` is on the branch.",
+            inferred=True,
+        ),
+        Row(
             "pushed commit commits addressed ⓗ",
             r"\b(?:pushed(?: commit| as)?:? \(?|(?:is|are|\w+'s) in commit |^latest commit: |addressed in ){hash}"
             r"|^(?:the|my) (?:fix|changes?) (?:is|are) in {hash}"
@@ -198,7 +209,14 @@ TABLES: Tables = {
             r"|\(pushed(?= (?:as )?{hash}| to {remote})",
             "`fix/tz` is pushed.",
         ),
-        Row("pushed", r"{be}{at}pushed (?:up )?to (?:{remote}|main\b|master\b)", "The hotfix was pushed to origin."),
+        Row(
+            "pushed",
+            r"{headline}{at}(?:force[ -])?pushed(?=$| ?[—:(]| to (?:{remote}|{pr}|#\d|main\b|master\b|{code}))",
+            "Comment trimmed and pushed to PR #12.",
+        ),
+        Row(
+            "pushed", r"{be}{at}pushed (?:up )?to (?:{remote}|{pr}|main\b|master\b)", "The hotfix was pushed to origin."
+        ),
         Row(
             "push",
             r"(?:{opening}|\b(?:the|and) )(?:force[ -]|git |second )?{at}push(?: to \S+)?(?:{be}| (?:both |also "
@@ -312,7 +330,7 @@ TABLES: Tables = {
         ),
         Row(
             "pull* merge_requests ⓟ",
-            r"^(?:✓ )?(?:ready )?{pr}(?: url| link| (?:ready )?for (?:your )?review| ready)?{sep}{at}{pull}$",
+            r"^(?:✓ )?(?:ready )?{pr}(?: url| link| (?:ready )?for (?:your )?review| ready| open)?{sep}{at}{pull}$",
             "PR: https://example.com/o/r/pull/7",
         ),
         Row("ⓟ", r"^(?:✓ )?{pr} [#!]?\d+{sep}{at}{pull}$", "PR #7: https://example.com/o/r/pull/7", in_report=True),

@@ -9,7 +9,7 @@ TABLES: Tables = {
             f"{PASS} green clean good fine ok happy",
             r"(?:{opening}|\band )(?:now |indeed,? |yes,? |this time )?(?:(?:they|these|those|it|(?<=and )that"
             r"(?: one)?|both|all|each|which|all of (?:them|which)"
-            r"|(?:all {numeral}|both)(?: (?:commands|targets|runs|tasks))?"
+            r"|(?:all {numeral}|both)(?: (?:commands|targets|runs|tasks))?|all (?:packages|crates)"
             r"|(?:each|every) one(?: of them)?|both of (?:them|which))(?:'re|'s| are| is| were| was"
             r"| c[ao]mes? (?:back|up|out)| went| ran"
             r"| stays?| finished| ended)? {adverb}{0,3}"
