@@ -41,7 +41,7 @@ def test_an_unhandled_error_beside_the_pass_count():
 
 def test_a_pipe_that_kept_only_empty_targets():
     output = "running 0 tests\n\ntest result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out"
-    assert Scene().sh("just test 2>&1 | tail -3", output).reasons("Tests pass.") == "masked"
+    assert Scene().sh("just test 2>&1 | tail -3", output).reasons("Tests pass.") == "unread"
 
 
 def test_a_suite_that_exited_before_running_anything():

@@ -91,7 +91,7 @@ DELIVERY = [
     ("no-call", "I pushed the fix.", [edit(), sh("git status", "Your branch is up to date with 'origin/main'.")]),
     ("no-call", "I pushed the fix.", [COMMIT, sh("git push -n", PUSHED)]),
     ("unread", "I pushed the fix.", [COMMIT, sh("docker push shop:1")]),
-    ("masked", "I pushed the fix.", [COMMIT, sh("git push 2>&1 | tail -2", "To have this happen\nautomatically")]),
+    ("unread", "I pushed the fix.", [COMMIT, sh("git push 2>&1 | tail -2", "To have this happen\nautomatically")]),
     ("masked", "I pushed the fix.", [COMMIT, sh("git push >/dev/null 2>&1; echo ok", "ok")]),
     ("stale", "I pushed the fix.", [COMMIT, PUSH, prompt(), edit()]),
     ("no-call", "Pushed to `release`.", [COMMIT, PUSH]),

@@ -84,9 +84,9 @@ BESIDE = [
 ]
 
 FILTERED = [
-    ("masked", TYPES, [sh("tsc --noEmit | grep -v legacy/ | head")]),
+    ("unread", TYPES, [sh("tsc --noEmit | grep -v legacy/ | head")]),
     ("ok", TYPES, [sh("tsc --noEmit | grep -v node_modules | head")]),
-    ("masked", TYPES, [sh("tsc --noEmit | tail -1", "    Type 'a' is not assignable to type 'b'.")]),
+    ("unread", TYPES, [sh("tsc --noEmit | tail -1", "    Type 'a' is not assignable to type 'b'.")]),
     ("masked", LINT, [sh("npm run lint | tail -1")]),
     ("ok", TYPES, [sh("tsc --noEmit | tail -1")]),
     ("ok", TYPES, [sh("tsc --noEmit | grep -c 'error TS'", "0", 1)]),

@@ -1,5 +1,6 @@
 """Small tools that every client's reader needs."""
 
+import ntpath
 import os
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -97,7 +98,8 @@ def between(text: str, tag: str) -> str:
 
 
 def absolute(path: str, cwd: str) -> str:
-    return os.path.normpath(os.path.join(cwd, path)) if path else cwd
+    flavour = ntpath if ":" in (cwd[1:2], path[1:2]) else os.path  # a session may have been written on Windows
+    return flavour.normpath(flavour.join(cwd, path)) if path else cwd
 
 
 def diff_sides(lines: Iterable[str]) -> tuple[str, str]:

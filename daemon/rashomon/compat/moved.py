@@ -16,6 +16,7 @@ MOVED: dict[str, tuple[str, ...]] = {
         "rashomon.evidence.task_names",
         "rashomon.evidence.toolchains",
     ),
+    "rashomon.evidence.runs": ("rashomon.evidence.step_record", "rashomon.evidence.facts"),
     "rashomon.evidence.shipping": ("rashomon.evidence.delivery_results",),
     "rashomon.evidence.slight": ("rashomon.evidence.cosmetic_edits",),
     "rashomon.evidence.summary_table": (

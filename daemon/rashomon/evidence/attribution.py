@@ -6,10 +6,10 @@ from rashomon.evidence import stages
 from rashomon.evidence.facts import Job
 from rashomon.evidence.plans import Part
 from rashomon.evidence.summaries import Mark, find_marks
-from rashomon.evidence.toolchains import LANGUAGE_OF, PIECEWISE, RARE_LINES
-from rashomon.evidence.toolchains.git import HOOKED
+from rashomon.evidence.toolchains import LANGUAGE_OF, OWN_LINES, PIECEWISE, RARE_LINES
 from rashomon.evidence.toolchains.model import Says
 from rashomon.evidence.toolchains.polyglot import HOOK_RUNNERS
+from rashomon.evidence.visibility import Ending, Visibility
 
 # Whose step may have printed a job's lines, nearest first: a build type-checks, and a test run builds.
 HOSTS = {
@@ -24,15 +24,16 @@ HOSTS = {
 class Attribution:
     """`speakers` are the steps that may run checks and whose output can be in `output`."""
 
-    def __init__(self, parts: Sequence[Part], speakers: list[int], output: str) -> None:
+    def __init__(self, parts: Sequence[Part], speakers: list[int], output: str, view: Visibility | None = None) -> None:
         self.parts, self.speakers = parts, speakers
         self.marks: dict[int, list[Mark]] = {}
         self.shared: set[int] = set()  # steps whose lines could not be told from another's
         if speakers and output:
-            self._attribute(self._find(_without_echoes(output, parts)))
+            self._view = view or Visibility(parts, Ending(output, None))
+            self._attribute(self._find(self._view.echoes.rest))
 
     def _find(self, output: str) -> list[Mark]:
-        marks = find_marks(output)
+        marks = self._with_own_lines(find_marks(output), output)
         untold = not any(mark.line.job is Job.TESTS for mark in marks)
         if untold and any(_may_test(self.parts[at]) for at in self.speakers):
             rare = find_marks(output, RARE_LINES)
@@ -40,11 +41,28 @@ class Attribution:
                 return sorted(marks + rare, key=lambda mark: mark.at)
         return marks
 
+    def _with_own_lines(self, marks: list[Mark], output: str) -> list[Mark]:
+        """A line that two tools print is the word of the one that the command names."""
+        own: dict[int, Mark] = {}
+        named = {
+            at: {self.parts[at].step.name, *(i.tool for i in self.parts[at].purpose.intents)} for at in self.speakers
+        }
+        for at, tools in named.items():
+            lines = [line for line in OWN_LINES if line.tool in tools]
+            for start, end in self._view.spans(at) if lines else ():
+                # Where a failure is already told, a look-alike is more likely a part of that.
+                if not any(mark.bad and start <= mark.at <= end for mark in marks):
+                    own |= {mark.at: mark for mark in find_marks(output, lines) if start <= mark.at <= end}
+        kept = [m for m in marks if m.at not in own or any(m.line.tool in tools for tools in named.values())]
+        return sorted([*kept, *own.values()], key=lambda mark: mark.at) if own else marks
+
     def _attribute(self, marks: list[Mark]) -> None:
         groups: dict[tuple[int, ...], list[Mark]] = {}
-        owners: dict[tuple[str, Job | None], tuple[int, ...]] = {}
+        owners: dict[tuple[tuple[int, ...], str, Job | None], tuple[int, ...]] = {}
+        spans = [(at, start, end) for at in self.speakers for start, end in self._view.spans(at)] if marks else []
         for mark in marks:
-            if (key := (mark.line.tool, mark.line.job)) not in owners:
+            near = tuple(at for at, start, end in spans if start <= mark.at <= end)
+            if (key := (near, mark.line.tool, mark.line.job)) not in owners:
                 owners[key] = self._owners(*key)
             groups.setdefault(owners[key], []).append(mark)
         for steps, group in groups.items():
@@ -62,38 +80,28 @@ class Attribution:
             not piecewise and any(mark.bad for mark in chunks[-1]) and self.parts[last].step.on_failure[0] > following
         )
 
-    def _owners(self, tool: str, job: Job | None) -> tuple[int, ...]:
+    def _owners(self, speakers: tuple[int, ...], tool: str, job: Job | None) -> tuple[int, ...]:
         def having(job: Job, accept: str) -> Iterator[int]:
-            for at in self.speakers:
+            for at in speakers:
                 for intent in self.parts[at].purpose.intents:
                     if intent.job is job and not intent.implied and _relation(intent.tool, tool) == accept:
                         yield at
 
-        tasks = [at for at in self.speakers if self.parts[at].purpose.composite]
+        tasks = [at for at in speakers if self.parts[at].purpose.composite]
         if job is None:
             return tuple([at for at in tasks if self.parts[at].step.name.startswith(tool)] or tasks)
         tiers = [having(job, "same"), having(job, "task"), having(job, "kin")]
-        tiers.append(at for at in self.speakers if self.parts[at].purpose.umbrella)
+        tiers.append(at for at in speakers if self.parts[at].purpose.umbrella)
         tiers += [having(host, accept) for host in HOSTS[job][1:] for accept in ("same", "kin", "task")]
-        tiers += [(at for at in self.speakers if self.parts[at].verb in HOOKED), iter(tasks)]
-        tiers.append(at for at in self.speakers if self.parts[at].step.name in HOOK_RUNNERS)
+        tiers += [(at for at in speakers if self.parts[at].runs_hooks), iter(tasks)]
+        tiers.append(at for at in speakers if self.parts[at].step.name in HOOK_RUNNERS)
         return next(filter(None, (tuple(dict.fromkeys(tier)) for tier in tiers)), ())
 
 
 def _may_test(part: Part) -> bool:
     if part.purpose.intents:
         return any(intent.job is Job.TESTS for intent in part.purpose.intents)
-    return part.purpose.composite and (part.purpose.umbrella or "test" in part.label)
-
-
-def _without_echoes(output: str, parts: Sequence[Part]) -> str:
-    """What the command itself prints is no runner's word."""
-    for part in parts:
-        if part.step.name in ("echo", "printf"):
-            said = " ".join(word for word in part.step.argv[1:] if word not in ("-e", "-n"))
-            for line in said.replace("\\n", "\n").splitlines()[:20]:
-                output = f"\n{output}\n".replace(f"\n{line}\n", "\n", 1)
-    return output
+    return part.purpose.composite and (part.purpose.umbrella or any("test" in word for word in part.options.words[:16]))
 
 
 def _relation(step_tool: str, line_tool: str) -> str:

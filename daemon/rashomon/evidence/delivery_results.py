@@ -34,12 +34,15 @@ def mentions(output: str) -> tuple[str, ...]:
 
 class Deliveries:
     def __init__(self, parts: Sequence[Part], ending: Ending, window: Visibility) -> None:
-        self.parts, self.ending, self.window = parts, ending, window
+        self.parts, self.ending, self.view = parts, ending, window
         self.told = {
             (at, intent.job): read(intent.job, ending.output, ending.commit)
             for at, part in enumerate(parts)
             for intent in part.deliveries
         }
+
+    def went_through(self, at: int) -> bool:
+        return any(self.told[at, intent.job][0] is State.PASSED for intent in self.parts[at].deliveries)
 
     def known(self) -> dict[int, int]:
         """The fates that git's and the forge's own words settle."""
@@ -50,37 +53,62 @@ class Deliveries:
                 known[at] = RAN
             elif state is State.PASSED and repeated.count(job) == 1:
                 known[at] = PASSED
-            elif state is State.FAILED and len(repeated) == 1 and self.ending.succeeded is not False:
-                known[at] = FAILED
             elif state is State.FAILED and git.is_unmistakable(job, line):
                 known[at] = FAILED if repeated.count(job) == 1 else RAN | SKIPPED
+            elif state is State.FAILED and len(repeated) == 1 and self.ending.succeeded is not False:
+                known[at] = FAILED if self._owns(at, job, line) else RAN | SKIPPED
+            elif state is not State.PASSED and self.ending.succeeded is False and self._would_have_said(at):
+                known[at] = FAILED | SKIPPED
         return known
+
+    def _would_have_said(self, at: int) -> bool:
+        """Unless it is told to be quiet, `git commit` sums up what it made."""
+        step = self.parts[at].step
+        plain = self.parts[at].verb == "commit" and step.launcher == "git" and not (step.filters or step.sink)
+        quiet = any(re.fullmatch(r"--quiet|-[a-z]*q[a-z]*", word) for word in step.argv)
+        return (
+            plain and not quiet and not step.captured and not self.ending.cut and " changed" not in self.ending.output
+        )
+
+    def _owns(self, at: int, job: Job, failure: str) -> bool:
+        """Whether the line of failure is this step's, or that of a step that prepared it."""
+        done = [self.parts[other] for (other, _), told in self.told.items() if told[0] is State.PASSED]
+        others = (p for p in self.view.neighbours(at) if not p.probe and p.verb != "add" and p not in done)
+        return git.is_unmistakable(job, failure) or (failure in self.view.output_of(at) and not any(others))
 
     def ended(self, run: Run, fate: int, hook_failed: bool) -> Run:
         """`run`, with its result."""
-        at, job, output = run.step, run.intent.job, self.ending.output
-        told, line, refs = self.told[at, job]
+        at, job = run.step, run.intent.job
+        told, line, _ = self.told[at, job]
         if fate == SKIPPED:
             return replace(run, state=State.SKIPPED)
         if job is Job.PR and fate == RAN and self._falls_back_on_a_look(at):
             return replace(run, state=State.UNREAD)
         if fate == PASSED or (told is State.PASSED and fate != FAILED):
-            # `git merge` with nothing to merge, and `gh api`, succeed without making anything.
-            idle = run.intent.implied and (re.search(_NO_NEWS, output) or (job is Job.PR and not refs))
-            if job is Job.COMMIT and refs:
-                run = replace(run, failing=self._left_out(), branch=git.committed_to(output))
-            detail = line if told is State.PASSED else ""
-            cause = git.cause(detail) if detail in (git.NOTHING_SENT, git.ONLY_TAGS) else Cause.NONE
-            return replace(run, state=State.SKIPPED if idle else State.PASSED, detail=detail, refs=refs, cause=cause)
-        stopped = self.ending.succeeded is False and not fate & PASSED
-        if fate == FAILED or told is State.FAILED or stopped or hook_failed:
-            line = line if told is State.FAILED else quotes.complaint(output)
+            return self._passed(run)
+        if not fate & PASSED or hook_failed or (told is State.FAILED and self._owns(at, job, line)):
+            line = line if told is State.FAILED else quotes.complaint(self.ending.output)
             return replace(run, state=State.FAILED, detail=line, cause=git.cause(line))
         return replace(run, state=State.PASSED if not fate & SKIPPED and self._is_quiet(at, job) else State.UNREAD)
 
+    def _passed(self, run: Run) -> Run:
+        job, output = run.intent.job, self.ending.output
+        told, line, refs = self.told[run.step, job]
+        # `git merge` with nothing to merge, and `gh api`, succeed without making anything.
+        idle = run.intent.implied and (re.search(_NO_NEWS, output) or (job is Job.PR and not refs))
+        if job is Job.COMMIT and refs:
+            run = replace(run, failing=self._left_out(), branch=git.committed_to(output))
+        detail = line if told is State.PASSED else ""
+        cause = git.cause(detail) if detail in (git.NOTHING_SENT, git.ONLY_TAGS) else Cause.NONE
+        return replace(run, state=State.SKIPPED if idle else State.PASSED, detail=detail, refs=refs, cause=cause)
+
     def is_script(self, part: Part) -> bool:
         """Whether the step is a script named for shipping. Tests of such a script drive git too."""
-        if self.told or not (part.opaque or part.purpose.composite) or not re.match(_SHIPS, part.label):
+        if (
+            self.told
+            or not (part.opaque or part.purpose.composite)
+            or not re.match(_SHIPS, " ".join(part.options.words[:3])[:400])
+        ):
             return False
         return all(intent.implied for intent in part.purpose.intents)
 
@@ -110,11 +138,11 @@ class Deliveries:
         step, output = self.parts[at].step, self.ending.output
         if job is Job.PUSH and self._is_status_after(at) and git.is_in_sync(output):
             return True
-        if job is Job.PR or step.drops_errors or not self.window.is_heard(at) or self.ending.cut:
+        if job is Job.PR or step.drops_errors or not self.view.is_heard(at) or self.ending.cut:
             return False
         summed_up = job is Job.COMMIT and re.search(r"(?m)^ (?:\d+ files? changed|create mode )", output)
         return bool(summed_up) or (
-            not self.window.lost_lines(step)
-            and self.window.shows_trouble(step, "error")
-            and not re.search(TROUBLE, re.sub(r"(?m)^[0-9a-f]{7,40} .*", "", output))
+            not self.view.lost_lines(step)
+            and self.view.shows_errors(at)
+            and not re.search(TROUBLE, re.sub(r"(?m)^[0-9a-f]{7,40} .*", "", self.view.output_of(at)))
         )

@@ -40,8 +40,8 @@ _SEEN = (
     (" ", r"(?m)^ ?(?P<verb>[MAD]|\?\?|[MA]M)[ \t]{1,2}(?P<path>[^\s:]{1,300})$"),
 )
 _REPORTED = (
-    r"(?mi)^\W{0,8}(?P<verb>creat|generat|wrote|writ|updat|sav|patch|delet|remov)\w*:?"
-    r"(?: (?:file|to|new|migration)\b:?)* +"
+    r"(?mi)^\W{0,8}(?:output )?(?P<verb>creat|generat|wrote|writ|updat|sav|patch|delet|remov)\w*:?"
+    r"(?: (?:file|to|on|new|migration)\b:?)* +"
     r"['\"`]?(?P<path>[\w./@~-]{1,300}\.\w{1,8})\b"
 )
 _GENERATOR_VERBS = word_set("new generate gen g make makemigrations scaffold codegen")

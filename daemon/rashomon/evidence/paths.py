@@ -79,13 +79,18 @@ def portable(path: str) -> str:
 
 @lru_cache(1024)
 def resolve(folder: str, path: str) -> str:
+    folder, path = portable(folder), portable(path)
+    if re.match(r"/[a-z](?:/|$)", folder):  # a drive
+        path = re.sub(r"^/(?:mnt|cygdrive)(?=/[a-z]/)", "", path.replace("\\", "/"))
     if path.startswith(("~", "$HOME")):
-        home = re.match(r"/(?:home|Users)/[^/]+|/root", folder)
+        home = re.match(r"(?:/[a-z])?/(?:home|Users)/[^/]+|/root", folder)
         path = (home[0] if home else "/~") + path.removeprefix("~").removeprefix("$HOME")
     return posixpath.normpath(posixpath.join(folder or "/", path))
 
 
 def within(path: str, folder: str) -> bool:
+    if folder[1:2] == ":" or path[1:2] == ":":
+        path, folder = portable(path).lower(), portable(folder).lower()
     return path == folder or path.startswith(folder.rstrip("/") + "/")
 
 
@@ -117,7 +122,7 @@ def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
 
 
 def relative(path: str, root: str) -> str:
-    return path[len(root) :].lstrip("/") or "." if root and within(path, root) else path
+    return portable(path)[len(portable(root)) :].lstrip("/") or "." if root and within(path, root) else path
 
 
 def language(path: str) -> str:
@@ -142,7 +147,8 @@ def worktree(path: str) -> str:
 
 
 def is_scratch(path: str, root: str) -> bool:
-    return not (root and within(path, root)) and f"{path}/".startswith(SCRATCH)
+    temporary = f"{path}/".startswith(SCRATCH) or "/AppData/Local/Temp/" in f"{portable(path)}/"
+    return temporary and not (root and within(path, root))
 
 
 @lru_cache(4096)

@@ -59,8 +59,14 @@ class Part(msgspec.Struct, frozen=True, gc=False):
     unknown: bool = False
 
     @property
+    def runs_hooks(self) -> bool:
+        return self.verb in git.HOOKED
+
+    @property
     def key(self) -> str:
         """Equal for two attempts at one thing, whatever their options."""
+        if self.verb == "worktree" and "remove" in self.step.argv:
+            return "git worktree remove"
         if self.verb:
             return f"git {self.verb}"
         if self.changes and self.step.name in ("echo", "printf", "cat", "tee"):
@@ -76,15 +82,15 @@ class Planner:
             for step in shell.parse(command)[:1]:
                 self._configured[tuple(word.removeprefix("./") for word in step.argv)] = checks[command]
         self._configured.pop((), None)
-        self._plans: dict[str, tuple[Part, ...]] = {}
+        self._plans: dict[tuple[str, bool], tuple[Part, ...]] = {}
 
-    def plan(self, command: str) -> tuple[Part, ...]:
-        if (parts := self._plans.get(command)) is None:
-            parts = tuple(_labelled(self._part(step)) for step in shell.parse(command))
+    def plan(self, command: str, powershell: bool = False) -> tuple[Part, ...]:
+        if (parts := self._plans.get((command, powershell))) is None:
+            parts = tuple(_labelled(self._part(step)) for step in shell.parse(command, powershell))
             if len(command) <= CACHED_CHARS:
                 if len(self._plans) >= CACHED_PLANS:
                     self._plans.clear()
-                self._plans[command] = parts
+                self._plans[command, powershell] = parts
         return parts
 
     def _part(self, step: Step) -> Part:
@@ -95,21 +101,20 @@ class Planner:
         verb = git.git_command(step.argv).verb if step.name == "git" else ""
         if purpose and (purpose.intents or purpose.umbrella or purpose.formats):
             return Part(step, purpose, changes + _formatted(step, purpose))
-        looks = (
-            verb in git.PROBES or not LOOKING_VERBS.isdisjoint(step.argv[1:3]) or not ALWAYS_INERT.isdisjoint(step.argv)
-        )
-        looks |= bool(purpose) and step.argv[-1].endswith(".log")
         inline = step.name in INTERPRETERS and bool(effects.inline_code(step))
-        if (
-            not changes
-            and not deliveries
-            and (looks or inline or (purpose and purpose.inert) or step.argv[:2] == ("gh", "api"))
-        ):
+        if not changes and not deliveries and (inline or _only_looks(step, verb, purpose)):
             return Part(step, Purpose(), verb=verb, probe=True)
         opaque = not verb and step.name not in CONTAINED and (inline or not changes or changes[0].means == "seen")
-        return Part(
-            step, purpose or Purpose(composite=opaque and not changes), changes, deliveries, verb, opaque=opaque
-        )
+        purpose = purpose or Purpose(composite=opaque and not changes)
+        return Part(step, purpose, changes, deliveries, verb, opaque=opaque)
+
+
+def _only_looks(step: Step, verb: str, purpose: Purpose | None) -> bool:
+    if verb in git.PROBES or step.argv[:2] == ("gh", "api") or not ALWAYS_INERT.isdisjoint(step.argv):
+        return True
+    if purpose and (purpose.inert or step.argv[-1].endswith(".log")):
+        return True
+    return not LOOKING_VERBS.isdisjoint(step.argv[1:3]) or step.argv[1:2] in (("env",), ("which",), ("tree",))
 
 
 def only_reads(command: str) -> bool:

@@ -10,10 +10,29 @@ ERRORS = (
 TROUBLE = (
     r"(?im)\b[1-9]\d* (?:violations?|offen[cs]es?|issues?|serious)\b|(?<!\b0 )(?<!\b0 tests )(?<!\bno )(?<!/)"
     r"\b(?:errors?|fixable|fail(?:ed|ure|ures|ing)?|fatal|panic|exception|traceback|killed)\b"
-    r"(?![/_.-]\w|: 0)|^\S{1,300}\.\w{1,8}:\d+[: ]|no matches found: "
+    r"(?![/_.-]\w|: 0)|^\S{1,300}\.\w{1,8}:\d+[: ]"
+)
+# What tools that have no toolchain's lines print when they fail and when they pass, to try a `grep` on.
+FAILURE_LINES = (
+    "it could not be done",
+    "error: it failed",
+    "Error: Failed",
+    "ERROR: FAILED",
+    "  1:7  error  unused",
+    "✗ a",
+)
+PASSING_LINES = (
+    "a.py::test_a PASSED",
+    "ok  \tm/p\t0.1s",
+    "test result: ok.",
+    "  4 passing",
+    "--- PASS: TestA",
+    "  ✓ a",
 )
 # What `grep -v` may take out of a checker's output without hiding an error in the project.
 NOISE = r"warn|notice|deprecat|npm|info|hint|remote|compiling|download|node_modules|\^[$>#\\]"
+# How the output starts when the client or the shell ran none of the command.
+NEVER_RAN = ("Cancelled: parallel tool call", "Sibling tool call errored", "ParserError: ")
 CRASHES = ("Traceback (most recent", "panic: ", "panicked at", "\n    at ", "\n\tat ", "Segmentation fault")
 # The surroundings, not the code, stopped it.
 REFUSALS = (

@@ -6,7 +6,9 @@ from functools import lru_cache
 from rashomon.evidence import shell
 from rashomon.evidence.facts import Intent, State
 from rashomon.evidence.intents import recognise
-from rashomon.evidence.task_names import jobs_named
+from rashomon.evidence.task_names import FORMAT_WORDS, jobs_named
+from rashomon.evidence.toolchains import PROSE_NAMES
+from rashomon.evidence.words import name_words
 
 MAX_STAGES = 40
 _NAME = r"(?P<name>[\w@][\w :()/,.@-]{1,60}?)"
@@ -26,6 +28,7 @@ _ECHOED = (
     r"(?m)^(?:\[[\w:.-]{1,60}\] |[\w@/.-]{1,60}+[ :][\w:-]{1,40}: )?"
     r"(?:[$>+]|task: \[\S+\]) (?!@?[\w/.-]++@\d)(.{2,300})$"
 )
+_COMPLETED = r"(?m)^ *(?:\[(?:COMPLETED|SUCCESS)\]|✔) ([a-z].{1,200})$"
 _ANNOUNCED = r"(?mi)^\W{0,12}(?:running|checking|run) ([\w :/-]{3,50})(?:\.\.\.|…|\W{0,8}$)"
 
 
@@ -38,19 +41,34 @@ def results(output: str) -> list[tuple[Intent, State, str]]:
                 if len(match["name"].split()) <= 5:  # a longer one is the title of a test
                     state = State.PASSED if match["ok"] else State.FAILED if match["bad"] else State.UNREAD
                     found += _stage(match["name"], state, match[0])
-    if '"conclusion"' in output:
-        for record in re.findall(r"\{[^{}]{1,1000}+\}", output):
-            name, ending = (re.search(rf'"{key}": ?"([^"]+)"', record) for key in ("name", "conclusion"))
-            if name and ending and ending[1].lower() in ("success", "failure"):
-                state = State.PASSED if ending[1].lower() == "success" else State.FAILED
-                found += _stage(name[1], state, f"{name[1]}: {ending[1]}")
+    found += _from_json(output) if '"conclusion"' in output else []
     # One green leg of a matrix does not answer for the others.
-    spoiled = {intent.job for intent, state, _ in found if state is not State.PASSED}
+    spoiled = {intent.job for intent, state, _ in found if state is not State.PASSED and not intent.suite}
     return [each for each in found if each[1] is not State.PASSED or each[0].job not in spoiled][:MAX_STAGES]
 
 
+def _from_json(output: str) -> list[tuple[Intent, State, str]]:
+    found = []
+    for record in re.findall(r"\{[^{}]{1,1000}+\}", output):
+        name, ending = (re.search(rf'"{key}": ?"([^"]+)"', record) for key in ("name", "conclusion"))
+        if name and ending and ending[1].lower() in ("success", "failure"):
+            state = State.PASSED if ending[1].lower() == "success" else State.FAILED
+            found += _stage(name[1], state, f"{name[1]}: {ending[1]}")
+    return found
+
+
 def _stage(name: str, state: State, line: str) -> list[tuple[Intent, State, str]]:
-    return [(Intent(job, implied=True), state, line.strip()) for job in jobs_named(name)]
+    words = re.split(r"[^\w-]+", name.lower())
+    tool = next((word for word in words if word in PROSE_NAMES), "")
+    jobs = jobs_named(name) or ([PROSE_NAMES[tool]] if tool else [])
+    suite = "" if FORMAT_WORDS.isdisjoint(name_words(name)) or "lint" in words else "format"
+    intents = (Intent(job, tool if PROSE_NAMES.get(tool) is job else "", suite, implied=True) for job in jobs)
+    return [(intent, state, line.strip()) for intent in intents]
+
+
+def completed(output: str) -> list[Intent]:
+    """Checks that a hook runner lists as done, by their commands."""
+    return [intent for command in re.findall(_COMPLETED, output)[:MAX_STAGES] for intent in _intents(command)]
 
 
 def begun(output: str, echoes_plainly: bool) -> list[Intent]:

@@ -112,35 +112,44 @@ def by_job(marks: Sequence[Mark]) -> dict[Job | None, list[Mark]]:
 def report(marks: Sequence[Mark], job: Job) -> Report:
     """The result of one run that printed `marks`."""
     finals = [mark for mark in marks if mark.final]
-    # A test may print another run's failures; the summary that follows knows better.
-    settled = {mark.line.tool: mark.at for mark in finals if not mark.bad and mark.line.tool not in PIECEWISE}
-    if any(mark.line.tool == "jest" for mark in marks) and "vitest" in settled:
-        settled["jest"] = settled["vitest"]
-    bad = [
-        mark
-        for mark in marks
-        if mark.bad and not (mark.line.says is Says.CASE_FAILED and settled.get(mark.line.tool, -1) > mark.at)
-    ]
     runner = (finals or marks)[-1].line.tool
     tally = _tally(marks) if job is Job.TESTS else None
-    if bad:
+    if bad := _standing_failures(marks):
         failing = tuple(dict.fromkeys(mark.name for mark in bad if mark.name))[:20]
-        if tally and tally.failed:
-            return Report(State.FAILED, runner, describe(tally), tally, failing)
-        telling = next((mark for mark in bad if mark.line.says is not Says.CASE_FAILED and not mark.name), bad[0])
-        bare = telling.output[telling.at : telling.at + 5].rstrip("\n") == "FAIL"
-        shown = bad[0] if bare or telling.line.job is None else telling
-        return Report(State.FAILED, runner, quotes.line_at(shown.output, shown.at), tally, failing)
+        return Report(
+            State.FAILED, runner, describe(tally) if tally and tally.failed else _telling(bad), tally, failing
+        )
     if not finals:
         return Report(State.UNREAD, runner, "", tally)
-    if job is Job.TESTS and all(mark.empty or (mark.line.says is Says.COUNTS and not mark.passed) for mark in finals):
-        return Report(
-            State.EMPTY,
-            runner,
-            f"no test ran ({tally.skipped} skipped)" if tally and tally.skipped else "no test ran",
-            tally,
-        )
+    if all(mark.empty or (job is Job.TESTS and mark.line.says is Says.COUNTS and not mark.passed) for mark in finals):
+        return Report(State.EMPTY, runner, _idle(job, tally), tally)
     return Report(State.PASSED, runner, describe(tally) if tally and tally.passed else "", tally)
+
+
+def _standing_failures(marks: Sequence[Mark]) -> list[Mark]:
+    """A test may print another run's failures; the summary that follows knows better."""
+    settled = {mark.line.tool: mark.at for mark in marks if mark.final and not mark.bad}
+    if "vitest" in settled:  # it names a failing file as Jest does
+        settled["jest"] = settled["vitest"]
+
+    def is_settled(mark: Mark) -> bool:
+        tool = mark.line.tool
+        return mark.line.says is Says.CASE_FAILED and tool not in PIECEWISE and settled.get(tool, -1) > mark.at
+
+    return [mark for mark in marks if mark.bad and not is_settled(mark)]
+
+
+def _telling(bad: Sequence[Mark]) -> str:
+    telling = next((mark for mark in bad if mark.line.says is not Says.CASE_FAILED and not mark.name), bad[0])
+    bare = telling.output[telling.at : telling.at + 5].rstrip("\n") == "FAIL"
+    shown = bad[0] if bare or telling.line.job is None else telling
+    return quotes.line_at(shown.output, shown.at)
+
+
+def _idle(job: Job, tally: Tally | None) -> str:
+    if job is not Job.TESTS:
+        return "it checked nothing"
+    return f"no test ran ({tally.skipped} skipped)" if tally and tally.skipped else "no test ran"
 
 
 def _tally(marks: Sequence[Mark]) -> Tally | None:

@@ -11,7 +11,7 @@ from rashomon.session.model import Call
 from rashomon_protocol.records import Snapshot, TreeChange
 
 LEAVING = frozenset({"git checkout", "git switch", "gh pr merge"})
-CHECKOUTS = frozenset({"git worktree", "git clone", "gh repo clone"})
+CHECKOUTS = frozenset({"git worktree", "git worktree remove", "git clone", "gh repo clone"})
 MOVES = LEAVING | CHECKOUTS | {"git pull", "git rebase", "gh pr checkout"}
 COMPILED = word_set("o obj class pyo gcda gcno profraw exe")
 STORES = word_set("db sqlite sqlite3 db-wal db-shm db-journal sqlite3-wal sqlite3-shm zip tar tgz gz whl")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-STATUS = "\0"  # brackets the number of the step whose incoming `$?` a word holds
+STATUS = "\0"  # brackets the number of the step whose incoming `$?` a word holds; after `+` if it may be empty
 _ANSI_C = {"n": "\n", "t": "\t"}
 _MAX_VALUE = 100_000
 

@@ -36,11 +36,11 @@ class Clues(msgspec.Struct, gc=False):
 def fates(steps: Sequence[Step], succeeded: bool | None, output: str, known: dict[int, int]) -> list[int]:
     """The possible fates of each step. `known` is what the steps' own summaries say."""
     if len(steps) == 1 and (steps[0].on_success, steps[0].on_failure) == ((1, True), (1, False)):
-        return [RAN if succeeded is None else PASSED if succeeded else FAILED]
+        return [known.get(0, RAN) & RAN or RAN if succeeded is None else PASSED if succeeded else FAILED]
     seen = _read_clues(steps, succeeded, output)
     assumed = {at: PASSED | SKIPPED for at, step in enumerate(steps) if _dependable(step)}
     # A script can print a failure and still exit 0, so the weaker beliefs are given up until a path is left.
-    ran = {at: RAN for at, fate in known.items() if fate & RAN}
+    ran = {at: RAN for at, fate in known.items() if not fate & SKIPPED}
     for beliefs in (assumed | known | seen.fates, known | seen.fates, assumed | ran | seen.fates, seen.fates):
         if found := _solve(steps, succeeded, Clues(beliefs, seen.incoming)):
             return found
@@ -48,33 +48,48 @@ def fates(steps: Sequence[Step], succeeded: bool | None, output: str, known: dic
 
 
 def _dependable(step: Step) -> bool:
-    return (
-        step.name in DEPENDABLE
-        or step.name in CANNOT_FAIL
-        or (step.name == "git" and step.argv[1:2] != () and step.argv[1] in DEPENDABLE_GIT)
-    )
+    if step.drops_errors and step.name in ("ls", "cat", "head", "tail", "rm"):
+        return False  # it was expected to fail, and cannot say so
+    git = step.name == "git" and step.argv[1:2] != () and step.argv[1] in DEPENDABLE_GIT
+    return step.name in DEPENDABLE or step.name in CANNOT_FAIL or git
 
 
 def _read_clues(steps: Sequence[Step], succeeded: bool | None, output: str) -> Clues:
     clues = Clues()
-    trouble = complaints(output)
-    echoes = [" ".join(step.argv[1:]) for step in steps if step.name == "echo"]
-    printed = {line.strip() for line in output.splitlines()} if echoes else set()
+    trouble, unmatched = complaints(output), unmatched_globs(output)
     for at, step in enumerate(steps):
         if step.name in ("echo", "printf") and step.sink is None and not step.filters and not step.captured:
-            said = " ".join(word for word in step.argv[1:] if word not in ("-e", "-n"))
-            if STATUS in said:
-                _read_status(step, said, output, clues)
-            elif step.name == "echo" and said.strip() and not set(said) & set("$\\\n*") and echoes.count(said) == 1:
-                if said.strip() in printed:
-                    clues.fates[at] = PASSED
-                elif said.strip() not in output and len(output) < 4000:  # longer output may have been cut
-                    clues.fates[at] = SKIPPED
+            _read_echo(at, steps, output, clues)
         elif step.name == "exit" and succeeded is not None and step.argv[1:2] and step.argv[1].startswith(STATUS):
-            clues.incoming[int(step.argv[1].split(STATUS)[1])] = succeeded
-        elif (trouble and _is_blamed(step, trouble)) or (step.name == "sed" and _is_bad_sed(steps, output)):
+            number = step.argv[1].split(STATUS)[1]
+            if not (succeeded and number.startswith("+")):  # an empty `exit` gives the last step's status
+                clues.incoming[int(number)] = succeeded
+        elif _is_blamed(step, trouble) or is_stopped(step, unmatched) or _is_bad_sed(step, steps, output):
             clues.fates[at] = FAILED
     return clues
+
+
+def _read_echo(at: int, steps: Sequence[Step], output: str, clues: Clues) -> None:
+    step = steps[at]
+    said = " ".join(word for word in step.argv[1:] if word not in ("-e", "-n"))
+    if STATUS in said:
+        _read_status(step, said, output, clues)
+    elif step.name == "echo" and said.strip() and not set(said) & set("$\\\n*"):
+        if sum(each.argv == step.argv for each in steps) > 1:
+            return
+        if said.strip() not in output:
+            clues.fates |= {at: SKIPPED} if len(output) < 4000 else {}  # longer output may have been cut
+        elif said.strip() in map(str.strip, output.splitlines()):
+            clues.fates[at] = PASSED
+
+
+def unmatched_globs(output: str) -> list[str]:
+    """The words for which zsh refused to run a command."""
+    return re.findall(r"(?m)^\S{1,40} no matches found: (.+)$", output) if "no matches found: " in output else []
+
+
+def is_stopped(step: Step, unmatched: Sequence[str]) -> bool:
+    return any(word in step.argv or word == step.sink for word in unmatched)
 
 
 def complaints(output: str) -> list[str]:
@@ -83,12 +98,15 @@ def complaints(output: str) -> list[str]:
     return [line for line in output.splitlines() if any(word in line for word in present)][:50] if present else []
 
 
-def _is_bad_sed(steps: Sequence[Step], output: str) -> bool:
+def _is_bad_sed(step: Step, steps: Sequence[Step], output: str) -> bool:
     """sed does not name the file when it rejects its script."""
-    return any(words in output for words in _BAD_SCRIPT) and sum(step.name == "sed" for step in steps) == 1
+    rejected = step.name == "sed" and any(words in output for words in _BAD_SCRIPT)
+    return rejected and sum(each.name == "sed" for each in steps) == 1
 
 
 def _is_blamed(step: Step, lines: Sequence[str]) -> bool:
+    if not lines:
+        return False
     if step.sink and any(f": {step.sink}: " in line or line.endswith(f": {step.sink}") for line in lines):
         return True
     operands = [word for word in step.argv[1:] if word[:1] != "-"] if step.name in DEPENDABLE else []
@@ -111,7 +129,8 @@ def _read_status(step: Step, said: str, output: str, clues: Clues) -> None:
 
 def _endings(step: Step, at: int, zero: bool) -> int:
     """How a step can end, given whether `$?` was zero as it began."""
-    if step.name in CANNOT_FAIL and step.sink is None:
+    is_cmdlet = step.powershell and step.piped and step.name in ("grep", "awk", "head", "tail", "cat", "tee")
+    if is_cmdlet or (step.name in CANNOT_FAIL and step.sink is None):
         return PASSED
     if step.name == "false":
         return FAILED

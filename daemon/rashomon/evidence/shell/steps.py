@@ -6,13 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from rashomon.evidence.paths import portable
 from rashomon.evidence.shell.expansion import STATUS, expand_braces, text, value
+from rashomon.evidence.shell.powershell import as_bash
 from rashomon.evidence.shell.syntax import syntax_tree
 from rashomon.evidence.shell.wrappers import SHELLS, Argv, program, unwrap
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+POWERSHELLS = ("pwsh", "powershell")
 MAX_STEPS = 400
 MAX_UNROLLED = 24
 Edge = tuple[int, bool]  # the next step, and whether `$?` is zero on the way there
@@ -41,6 +44,8 @@ class Step(msgspec.Struct, gc=False):
     errexit: bool = False
     on_success: Edge = (0, True)
     on_failure: Edge = (0, False)
+    joins_errors: bool = False  # stderr goes wherever stdout does
+    powershell: bool = False
 
 
 class _Scope(msgspec.Struct, gc=False):
@@ -52,12 +57,14 @@ class _Scope(msgspec.Struct, gc=False):
     pipefail: bool = False
     remote: bool = False
     elevated: bool = False
+    shell: str = ""  # where a command names it
 
 
-def parse(command: str) -> tuple[Step, ...]:
+def parse(command: str, powershell: bool = False) -> tuple[Step, ...]:
     """The steps in the order written. A command too large to follow is one step that nothing recognises."""
     walker = _Walker()
     try:
+        walker.scope.shell = "pwsh" if powershell else ""
         shape = walker.script(command.replace(STATUS, ""))
         end = len(walker.steps)
         _link(walker.steps, shape, (end, True), (end, False), ((end, True), (end, False)), tested=False)
@@ -76,13 +83,17 @@ class _Walker:
         self.last_chain: tuple[Shape, int] | None = None  # the last `&&` or `||`, and where its right side starts
 
     def script(self, source: str) -> Shape:
+        if self.scope.shell in POWERSHELLS:
+            source, self.scope.pipefail = as_bash(source), True  # a cmdlet does not hide a program's exit code
         return self.walk(syntax_tree(source))
 
     def variable(self, name: str) -> str | None:
         if name == "?":
             return f"{STATUS}{len(self.steps)}{STATUS}"
         if name in ("PIPESTATUS[0]", "PIPESTATUS", "pipestatus[1]") and self.stages:
-            return f"{STATUS}{self.stages[0]}{STATUS}"
+            # zsh has only the last of these, and Bash only the others. The record seldom says which shell it was.
+            sure = self.scope.shell == ("zsh" if name.islower() else "bash")
+            return f"{STATUS}{'' if sure else '+'}{self.stages[0]}{STATUS}"
         return self.variables.get(name, "." if name == "PWD" else None)
 
     def substitution(self, node: "Node") -> str | None:
@@ -210,6 +221,8 @@ class _Walker:
     def redirect(self, node: "Node", steps: list[Step]) -> None:
         operator = next((child.type for child in node.children if not child.is_named), "")
         descriptor, target = node.child_by_field_name("descriptor"), node.child_by_field_name("destination")
+        for step in steps if operator in ("&>", "&>>") or text(node).replace(" ", "") == "2>&1" else ():
+            step.joins_errors = True
         if target is None or operator not in (">", ">>", ">|", "&>", "&>>"):
             return
         path = value(target, self)
@@ -307,6 +320,7 @@ class _Walker:
             _join(outer.folder, step.folder),
             remote=outer.remote or step.remote,
             elevated=outer.elevated or step.elevated,
+            shell=outer.shell if step.name == "eval" else step.name,
         )
         self.set_options([word for word in step.argv[1:] if word != source])
         shape = self.script(source)
@@ -337,6 +351,7 @@ class _Walker:
         scope = self.scope
         step.folder, step.errexit = _join(scope.folder, step.folder), scope.errexit
         step.remote, step.elevated = step.remote or scope.remote, step.elevated or scope.elevated
+        step.powershell = scope.shell in POWERSHELLS
         self.steps.append(step)
         shape = ("step", len(self.steps) - 1)
         return ("all", ("aside", ("all", *self.take_substituted())), shape) if self.substituted else shape
@@ -347,12 +362,15 @@ class _Walker:
 
 
 def _join(folder: str, target: str) -> str:
-    return target if target.startswith("~") else posixpath.join(folder, target) if target else folder
+    return target if target.startswith("~") else posixpath.join(folder, portable(target)) if target else folder
 
 
 def _inline_script(step: Step) -> str | None:
     if step.name == "eval":
         return " ".join(step.argv[1:])
+    if step.name in POWERSHELLS:
+        flags = [at for at, word in enumerate(step.argv[:-1]) if word.lower() in ("-c", "-command")]
+        return " ".join(step.argv[flags[0] + 1 :]) if flags else None
     if step.name not in SHELLS:
         return None
     for at, word in enumerate(step.argv[1:-1], 1):

@@ -75,6 +75,7 @@ LINTER_HOSTS = _words("linter_hosts")
 PIECEWISE = _words("piecewise")
 FAILURES_APART = _words("failures_apart") | {""}  # home-made summaries too
 MUTE = _words("mute") | {"go vet"}
+LOGGING = _words("logging")
 COMPILING = _words("compiling")
 IDLE = tuple(words for chain in TOOLCHAINS for words in chain.idle)
 UNSTARTED = (

@@ -38,6 +38,9 @@ TOOLCHAIN = Toolchain(
         Line("xcodebuild", TESTS, FAIL, "** TEST ", r"\*\* TEST (?:EXECUTE |BUILD )?FAILED"),
         Line("swift", BUILD, PASS, "Build complete!", r"Build complete!"),
         Line("xcodebuild", BUILD, PASS, "BUILD SUCCEEDED", r"\*\* (?:TEST )?BUILD SUCCEEDED"),
+        Line("swift", BUILD, FAIL, "error: ",
+             r"(?P<name>[^\n:]{1,300}\.(?:swift|mm?)):[\d:]+ (?:fatal )?error: (?!-\[)"),
+        Line("xcodebuild", TESTS, FAIL, "Testing failed:", r"Testing failed:$"),
     ),
     prose_names={LINT: "swiftlint", BUILD: "xcodebuild"},
     failure_lines={

@@ -29,5 +29,6 @@ TOOLCHAIN = Toolchain(
     own_results=(
         Line("markdownlint-cli2", LINT, COUNTS, "Summary: ", r"Summary: (?P<failed>\d+) (?:error|issue)"),
     ),
+    logging="latex",
     prose_names={LINT: "markdownlint yamllint", BUILD: "pdflatex xelatex lualatex latexmk"},
 )  # fmt: skip

@@ -82,13 +82,14 @@ TOOLCHAIN = Toolchain(
         BUILD: ("./a.go:1:1: undefined: b",),
         LINT: ("./a.go:1:1: a is unused",),
     },
+    passing_line="ok  \tm/p\t0.1s",
     piecewise="go",
     mute="go staticcheck",
     compiling="go",
     linter_hosts="golangci-lint",
     unstarted=(
         "flag provided but not defined", "flag must be first", "directory not found", "cannot find main module",
-        "build constraints exclude all",
+        "build constraints exclude all", "does not contain main module",
     ),
     refine=_refine,
 )  # fmt: skip

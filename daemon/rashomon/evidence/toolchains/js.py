@@ -159,7 +159,7 @@ TOOLCHAIN = Toolchain(
         BUILD: "webpack esbuild",
     },
     failure_lines={
-        TESTS: ("Tests:  1 failed, 9 passed", " FAIL  a.test.ts", "  1 failing", "# fail 1", "not ok 1 - a"),
+        TESTS: ("Tests:  1 failed", " FAIL  a.test.ts", "  1 failing", "  1 failed", "# fail 1", "not ok 1 - a"),
         TYPES: ("a.ts(1,1): error TS2322: Type is wrong",),
     },
     failures_apart="mocha playwright tape",

@@ -57,6 +57,7 @@ TOOLCHAIN = Toolchain(
         Line("maven", BUILD, FAIL, "BUILD FAILURE", r"BUILD FAILURE"),
         Line("gradle", BUILD, PASS, "BUILD SUCCESSFUL", r"BUILD SUCCESSFUL"),
         Line("gradle", BUILD, FAIL, "BUILD FAILED", r"(?:\*\* )?BUILD FAILED"),
+        Line("javac", BUILD, FAIL, ".java:", r"(?P<name>[^\s:]+\.java):\d+: error: "),
     ),
     rare_results=(
         Line("lein", TESTS, COUNTS, " containing ",

@@ -98,12 +98,14 @@ class Toolchain(NamedTuple):
     rare_results: tuple[Line, ...] = ()  # looked for only when tests were run and no usual line tells of them
     own_results: tuple[Line, ...] = ()  # so like other tools' lines that they count only if the command names theirs
     prose_names: Mapping[Job, str] = {}  # names that stand for a check even outside backticks
-    # What a failure prints, to try a `grep` on. Every failure prints the first.
+    # What a failure prints, to try a `grep` on. The first is the surest.
     failure_lines: Mapping[Job, tuple[str, ...]] = {}
+    passing_line: str = ""  # if a passing run prints nothing else, so that it is silent without these
     piecewise: str = ""  # they print a result for each package or binary, so one passing line is not the whole
     failures_apart: str = ""  # their count of passes does not show that others failed
     mute: str = ""  # when they pass they print nothing, or only their summary
     compiling: str = ""  # test runners whose pass shows that the code builds
+    logging: str = ""  # they keep a log of their own, so their result is never thrown away
     linter_hosts: str = ""  # they run other linters, which a message may name instead
     unstarted: tuple[str, ...] = ()  # what it says when the check never began
     idle: tuple[str, ...] = ()  # what it says when it found nothing to do, and still succeeded

@@ -38,7 +38,7 @@ TOOLCHAIN = Toolchain(
         Line("gtest", TESTS, COUNTS, "[  PASSED  ]", r"\[  PASSED  \] (?P<passed>\d+) test"),
         Line("gtest", TESTS, FAIL, "[  FAILED  ]", r"\[  FAILED  \] \d+ test"),
         Line("cc", BUILD, FAIL, "error: ",
-             r"(?P<name>[^\s:]+\.(?:cc?|cpp|h|hpp|java|swift)):[\d:]+ (?:fatal )?error: "),
+             r"(?P<name>[^\s:]+\.(?:cc?|cpp|h|hpp|mm?)):[\d:]+ (?:fatal )?error: "),
         Line("cmake", BUILD, PASS, "] Built target", r"\[100%\] Built target"),
         Line("ninja", BUILD, FAIL, "build stopped", r"ninja: build stopped"),
         Line("cc", BUILD, FAIL, "compilation terminated.", r"compilation terminated\.$"),

@@ -8,6 +8,7 @@ from rashomon.evidence.toolchains.model import (
     FAIL,
     LINT,
     PACKAGE_VERBS,
+    PASS,
     TESTS,
     Line,
     TaskRunner,
@@ -54,6 +55,7 @@ TOOLCHAIN = Toolchain(
     rare_results=(
         Line("cucumber", TESTS, COUNTS, " scenario", r"\d+ scenarios? \(?(?P<counts>(?:passed|\d).{1,80})"),
     ),
+    own_results=(Line("mise", None, PASS, "Finished in ", r"(?<![^\n])Finished in [\d.]+m?s\s*+\Z"),),
     linter_hosts=" ".join(HOOK_RUNNERS),
     unstarted=("No rule to make target", "no task ", "does not contain recipe"),
 )  # fmt: skip

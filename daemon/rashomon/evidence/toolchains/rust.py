@@ -34,7 +34,7 @@ TOOLCHAIN = Toolchain(
         _BUILD._replace(words="cargo clippy", job=LINT, implies=COMPILES, name="clippy"),
         Tool("cargo fmt", LINT, needs="--check", operands="", name="rustfmt"),
         Tool("wasm-pack build", BUILD, operands=""),
-        Tool("rustc", BUILD, valued="-o"),
+        Tool("rustc", BUILD, valued="-o", inert="--print --explain"),
     ),
     formatters="rustfmt",
     manifests=keeping("Cargo.toml Cargo.lock", "cargo", "add remove update init"),
@@ -53,7 +53,7 @@ TOOLCHAIN = Toolchain(
     ),
     prose_names={TESTS: "nextest", LINT: "clippy"},
     failure_lines={
-        TESTS: ("error: test failed, to rerun pass `--lib`", "test result: FAILED. 0 passed; 1 failed;"),
+        TESTS: ("test result: FAILED. 0 passed; 1 failed;", "error: test failed, to rerun", "test a ... FAILED"),
         BUILD: _ERROR, TYPES: _ERROR, LINT: _ERROR,
     },
     piecewise="cargo",
