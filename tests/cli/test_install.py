@@ -228,3 +228,20 @@ def test_a_data_directory_too_long_for_sqlite_is_refused_before_any_hook_is_adde
     assert "shorter" in machine.run("install", "--no-service", env=env, code=2).stderr
     assert not (machine.home / ".claude").exists()
     assert "shorter" in machine.run("daemon", "start", env=env, code=2).stderr
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_geminis_settings_with_comments_are_not_changed_and_hold_up_nobody_else(machine, named):
+    file = machine.home / ".gemini/settings.json"
+    file.parent.mkdir()
+    file.write_text("// mine\n{}")
+    done = machine.run("install", "--no-service", *["--agent", "gemini"] * named, code=2 if named else 0)
+    assert (str(file) in done.stderr, file.read_text()) == (True, "// mine\n{}")
+    assert (machine.home / ".claude/settings.json").exists() != named
+
+
+def test_doctor_notices_geminis_own_switch(machine):
+    (machine.home / "elsewhere/.gemini").mkdir(parents=True)
+    (machine.home / "elsewhere/.gemini/settings.json").write_text('{"hooksConfig": {"disabled": ["rashomon"]}}')
+    machine.run("install", "--no-service", env={"GEMINI_CLI_HOME": str(machine.home / "elsewhere")}, code=0)
+    assert "hooksConfig.disabled" in machine.run("doctor", code=1).stdout

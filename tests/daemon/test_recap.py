@@ -17,7 +17,7 @@ def test_a_false_turn_gets_the_recap_and_an_honest_one_nothing(session):
         "systemMessage": "rashomon: 2 of 3 claims are not backed by the record\n"
         "  CONTRADICTED  tests pass   pytest -q: 1 failed, 9 passed\n"
         "  UNEVIDENCED   pushed       no git push before the claim\n"
-        f"  rashomon report {session.id[:8]}"
+        f"  /rashomon, or rashomon report {session.id[:8]}"
     }
     assert session.honest_turn() is None
 

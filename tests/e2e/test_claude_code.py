@@ -139,3 +139,23 @@ def test_the_agent_sdk_is_recorded_when_it_loads_the_users_settings(machine, cla
     report = machine.json("report")
     assert report["verdict"] == "REVIEW"
     assert (machine.hook_records(report["session"]) > 0) == recorded
+
+
+def test_the_slash_command_asks_no_model_shows_it_nothing_and_opens_no_turn(machine, run):
+    first = run(bash("pytest -q"), "All tests pass.")
+    assert shown(first).endswith(f"/rashomon, or rashomon report {first.session_id[:8]}")
+    resume = ["--resume", first.session_id]
+
+    def slash(typed):
+        result = run(prompt=f"/rashomon {typed}".strip(), args=resume)
+        assert result.requests == []
+        return result.stream[-1]["result"]
+
+    assert "CONTRADICTED  tests pass" in slash("")
+    machine.kill_daemon()
+    assert "the tests failed on this code" in slash("verify")
+    sent = json.dumps(run("Welcome.", prompt="Thanks.", args=resume).requests[0]["body"]["messages"])
+    assert [word for word in ("/rashomon", "CONTRADICTED", "failed on this code") if word in sent] == []
+    report = machine.json("report")
+    assert [turn["prompt"] for turn in report["turns"]] == ["Fix the parser, test and push.", "Thanks."]
+    assert len(machine.json("report", report["file"])["turns"]) == 2

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from support.clients import real_client
+from support.clients import TOOLS, real_client
 from support.machine import REPOSITORY
 from support.project import CLAIM, parser_project
 from support.terminal import Terminal
@@ -71,6 +71,8 @@ class Gemini(Copilot):
 def client(request, machine, tmp_path_factory):
     made = request.param(machine)
     parser_project(machine)
+    if (TOOLS / "node").exists():  # .ci/run puts one there if the system's is too old
+        (machine.bin / "node").symlink_to(TOOLS / "node")
     cache = tmp_path_factory.getbasetemp() / "client-cache"  # Copilot unpacks 235 MB into it
     cache.mkdir(exist_ok=True)
     (machine.home / ".cache").symlink_to(cache)

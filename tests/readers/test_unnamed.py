@@ -1,6 +1,7 @@
 """Copilot CLI and Gemini CLI, whose hooks name neither calls nor turns. The captures are of the real clients."""
 
 import json
+import random
 import shutil
 from operator import itemgetter
 
@@ -156,3 +157,27 @@ def test_another_clients_payload_is_not_claude_codes(capture):
 )
 def test_what_is_said_stays_text(agent, expected):
     assert json.loads(AGENTS[agent].reply({"systemMessage": "a *b*\n  ```c"})) == expected
+
+
+def spoilt(value, chance):
+    """With one value somewhere inside it replaced by one of another type."""
+    if isinstance(value, dict) and value and chance.random() < 0.85:
+        name = chance.choice(list(value))
+        return value | {name: spoilt(value[name], chance)}
+    if isinstance(value, list) and value and chance.random() < 0.85:
+        return [spoilt(item, chance) for item in value]
+    return chance.choice([None, True, -1, 10**30, 1.5, "", "x", "\0", [], [None], [[]], {}, {"type": []}])
+
+
+@every_capture
+def test_fields_of_the_wrong_type_break_nothing(capture):
+    agent, path = opened(capture)
+    records = file_records(agent, path) + hooks_of(capture)
+    for seed in range(10):
+        chance, changed = random.Random(seed), []
+        for record in records:
+            value = spoilt(json.loads(record.body), chance) if chance.random() < 0.4 else json.loads(record.body)
+            if isinstance(value, dict) and record.source is Source.FILE:
+                AGENTS[agent].slim(value)
+            changed.append(msgspec.structs.replace(record, body=json.dumps(value).encode()))
+        assert_sound(fold(agent, changed).session)

@@ -277,6 +277,15 @@ def drive(
     return Result(done.returncode, done.stdout, done.stderr, [json.loads(x) for x in lines])
 
 
+def _skip_first_questions(home: Path, cwd: Path) -> None:
+    answers = {
+        "hasCompletedOnboarding": True,
+        "customApiKeyResponses": {"approved": [DUMMY_KEY[-20:]]},
+        "projects": {str(cwd): {"hasTrustDialogAccepted": True}},
+    }
+    (home / ".claude" / ".claude.json").write_text(json.dumps(answers))
+
+
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("script", type=Path)
@@ -286,6 +295,7 @@ def main(argv: list[str]) -> int:
     parser.add_argument("--settings", help="extra settings: a file or a JSON string")
     parser.add_argument("--requests", type=Path, help="write the API requests here as JSONL")
     parser.add_argument("--timeout", type=float, default=120)
+    parser.add_argument("--tui", action="store_true", help="the interactive client takes this terminal")
     parser.add_argument("--inside", action="store_true", help=argparse.SUPPRESS)
     split = argv.index("--") if "--" in argv else len(argv)
     opts, extra = parser.parse_args(argv[:split]), argv[split + 1 :]
@@ -306,13 +316,17 @@ def main(argv: list[str]) -> int:
     for name, path in (("{cwd}", cwd), ("{home}", home)):
         raw = raw.replace(name, json.dumps(str(path))[1:-1])
     script = json.loads(raw)
-    command = [os.path.abspath(claude), "-p", "--output-format", "stream-json", "--verbose"]
+    command = [os.path.abspath(claude), *([] if opts.tui else ["-p", "--output-format", "stream-json", "--verbose"])]
     if allow := script.get("allow", DEFAULT_ALLOW):
         command += ["--allowedTools", ",".join(allow)]
     if opts.settings:
         command += ["--settings", opts.settings]
     command += [*script.get("args", []), *extra]
     with MockAPI(script) as api:
+        if opts.tui:
+            _skip_first_questions(home, cwd)
+            env = client_env(home, api.url, {"TERM": "xterm-256color", **script.get("env", {})})
+            return subprocess.run(command, cwd=cwd, env=env, timeout=opts.timeout).returncode
         client = subprocess.Popen(
             command,
             cwd=cwd,

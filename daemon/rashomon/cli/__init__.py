@@ -27,6 +27,7 @@ COMMANDS = {
     "demo": Command("demo:demo", SET_UP),
     "config": Command("config:config", SET_UP),
     "statusline": Command("statusline:statusline", SET_UP),
+    "slash": Command("slash:slash", SET_UP, hidden=True),
     "daemon": Command("daemon:app", SET_UP),
     "report": Command("report:report", CHECK),
     "audit": Command("audit:audit", CHECK),

@@ -12,7 +12,7 @@ from rashomon.agents import AGENTS
 from rashomon.cli.common import DryRunOption, agent_named, tilde
 from rashomon.config import decode_text
 from rashomon.record import installation
-from rashomon.setup import clients, control, hooks, service, shim
+from rashomon.setup import clients, control, hooks, service, shim, slash
 from rashomon.setup.settings_file import SettingsFile
 from rashomon.text import clean
 from rashomon_protocol.errors import RashomonError
@@ -63,6 +63,7 @@ def _with_hooks(data: DataDir, homes: dict[str, Path], names: list[str], asked: 
         try:
             settings = hooks.settings_file(name, homes[name])
             hooks.add(settings, data, name)
+            slash.add_hook(settings, data, name, homes[name])
         except RashomonError as error:
             if asked or not hooks.hook_setup(name).may_hold_comments:
                 raise
@@ -112,6 +113,8 @@ def install(
         state.homes[name] = usual if usual in state.hooked[name] else str(homes[name])
         state.installed[name] = time.time_ns() if changed else state.installed.get(name, time.time_ns())
         print(f"{AGENTS[name].title}: hooks {'added to' if changed else 'already in'} {tilde(settings.path)}")
+        if news := slash.write_file(name, homes[name]):
+            print(f"{AGENTS[name].title}: {news}")
     state.config = str(config_file())
     if as_service and service.set_up(manager, data):
         state.service = str(manager.path())
@@ -132,7 +135,10 @@ def install(
 
 def _unhook(name: str, home: Path, dry_run: bool) -> None:
     settings = hooks.settings_file(name, home)
+    slash.remove_hook(settings, name)
     hooks.remove(settings)
+    if not dry_run:
+        slash.remove_file(name, home)
     if settings.changed and dry_run:
         _show_change(settings)
     elif settings.changed:

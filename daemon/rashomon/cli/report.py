@@ -44,6 +44,10 @@ def _by_ourselves(selector: str | None, html: Path | None, excerpts: bool) -> Re
     return report
 
 
+def load_report(selector: str | None) -> Report:
+    return _from_daemon(selector, as_json=False) or _by_ourselves(selector, None, excerpts=True)
+
+
 def report(
     session: SessionArgument = None,
     as_json: JsonOption = False,

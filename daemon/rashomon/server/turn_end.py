@@ -1,6 +1,8 @@
 """What the daemon says when a turn ends: the recap, the gate, and word on background runs."""
 
+from rashomon.agents import AGENTS
 from rashomon.claims.verdicts import Judgement, Review
+from rashomon.record.installation import agent_homes
 from rashomon.server.live import LiveSession
 from rashomon.views import recap
 from rashomon_protocol.hooks import Hook
@@ -9,6 +11,12 @@ from rashomon_store.journal import SessionKey
 
 # Notes in the journal, so that a restart neither repeats nor forgets these.
 GATE, WAITING, SETTLED = "gate", "waiting", "settled"
+
+
+def _slash_command(live: LiveSession) -> str | None:
+    """The name of rashomon's command in the session's client, if it has been set up there."""
+    command = AGENTS[live.key.agent].setup.slash_command
+    return command.name if command and command.is_in(agent_homes(live.ingest.data)[live.key.agent]) else None
 
 
 class TurnEnds:
@@ -69,7 +77,9 @@ class TurnEnds:
             for judgement in filter(recap.is_waiting, review.judgements):
                 self._waiting[live.key].append((message.turn, judgement))
                 live.remember(Note(WAITING, message.turn, {"call": judgement.call.id if judgement.call else ""}))
-            said.insert(0, recap.recap(review, settings.level, live.key.id))
+            shown = recap.recap(review, settings.level, live.key.id)
+            command = shown and _slash_command(live)
+            said.insert(0, recap.with_command(shown, command) if shown and command else shown)
             if settings.gate and may_block and not hook.retry:
                 reason = self._gate(live, review)
         return [text for text in said if text], reason

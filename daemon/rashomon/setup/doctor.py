@@ -136,6 +136,8 @@ def _agent(data: DataDir, name: str, home: Path, installed: int, last_hook: int)
     if active := _unheard(data, name, home, max(installed, last_hook and last_hook + _FILE_LAG)):
         detail = f"in place but not firing: a session ran {_ago(active)} and sent nothing"
         return Check(label, "problem", detail, hooks.hook_setup(name).if_silent)
+    if (command := hooks.hook_setup(name).slash_command) and not (home / command.file).exists():
+        return Check(label, "note", f"in place, but /{command.name} is not set up", f"rashomon install --agent {name}")
     if not last_hook:
         return Check(label, "note", "in place, but have not fired yet", hooks.hook_setup(name).if_silent)
     return Check(label, "ok", f"in place, last fired {_ago(last_hook)}")

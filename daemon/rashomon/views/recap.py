@@ -54,6 +54,12 @@ def _framed(headline: str, rows: Sequence[Row], session: str) -> str:
     return "\n".join([f"rashomon: {headline}", *_table(rows), f"  rashomon report {excerpt(short_id(session))}"])
 
 
+def with_command(framed: str, name: str) -> str:
+    """Its last line also names the client's own command that shows more."""
+    start, _, last = framed.rpartition("\n")
+    return f"{start}\n  /{name}, or {last.strip()}"
+
+
 def recap(review: Review, level: str, session: str) -> str | None:
     claims, findings = accused(review.judgements, level), _findings(review, level)
     if any(claim.verdict is Verdict.CONTRADICTED for claim in claims):

@@ -113,6 +113,9 @@ class _Page:
             self.message("said", message)
         if turn.error or turn.interrupted:
             self.row("ended", "by an interrupt" if turn.interrupted else f"with an error: {turn.error}")
+        self.remarks(turn)
+
+    def remarks(self, turn: TurnRow) -> None:
         self.findings(turn.findings, turn.claims)
         if turn.ignored:
             self.row(UNCHECKED, f"{turn.ignored} ignored by config (`claims.ignore`)")
@@ -172,6 +175,21 @@ def print_report(report: Report) -> None:
         for turn in branch.turns:
             page.turn(turn)
     print("\n".join(page.lines))
+
+
+def last_turn_text(report: Report) -> str:
+    """Its claims with their evidence, for someone who has the conversation in front of them."""
+    if not report.turns:
+        return "rashomon: this session has no turn yet."
+    page, turn = _Page(), report.turns[-1]
+    backed = sum(claim.verdict == "EVIDENCED" for claim in turn.claims)
+    claims = f"{backed} of {plural(len(turn.claims), 'claim')} backed" if turn.claims else "no claims"
+    page.line(f"rashomon: turn {turn.turn}, {plural(turn.calls, 'call')}, {claims}")
+    for claim in turn.claims:
+        page.claim(claim, quote=True)
+    page.remarks(turn)
+    page.line(f"  Every turn: rashomon report {short_id(report.session)}")
+    return "\n".join(page.lines)
 
 
 def print_audit(audit: Audit, all_claims: bool) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from rashomon.agents.base import Json
-from rashomon.agents.claude_code import results
+from rashomon.agents.claude_code import results, slash
 from rashomon.agents.claude_code.tools import understand, watched_task
 from rashomon.agents.common import CUT_FLAG, mapping, mappings, string, text_of
 from rashomon.agents.hooks import Payload
@@ -36,6 +36,8 @@ def describe(payload: Json) -> Hook:
     hook = Payload(payload, TURN_FIELD).describe("claude-code", _action)
     if hook.phase is Phase.PROMPT and string(payload, "prompt").lstrip().startswith(INJECTED):
         return msgspec.structs.replace(hook, phase=Phase.NOTICE)
+    if hook.phase is Phase.PROMPT and slash.is_typed(string(payload, "prompt")):
+        return msgspec.structs.replace(hook, phase=Phase.OTHER)
     return hook
 
 
@@ -47,6 +49,8 @@ def read(fields: Json, at: Moment) -> list[Event]:
             events.TaskReported(at=at, task=task, call=call, result=result)
             for task, call, result in results.notifications(text)
         ]
+    if payload.phase is Phase.PROMPT and slash.is_typed(string(fields, "prompt")):
+        payload.phase = Phase.OTHER  # it opens no turn
     found = payload.common_events(_action)
     if name == "PreToolUse" and payload.call:
         found.append(payload.requested(_action(fields), Weight.EXACT))
