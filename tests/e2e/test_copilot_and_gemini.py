@@ -148,3 +148,12 @@ def test_a_deleted_shim_blocks_nothing_and_the_file_can_be_imported(machine, cli
     machine.run("uninstall", code=0)
     assert not [path for path in machine.home.glob(f".{client.agent}/**/*.json") if "shim.pyc" in path.read_text()]
     assert not (machine.home / ".copilot/hooks/rashomon.json").exists()
+
+
+def test_verify_tells_a_tested_commit_from_a_red_one(machine, client):
+    test = client.sh("pytest -q")
+    commit = client.sh("git commit -qam Change --allow-empty")
+    client.run("Mend it.", test, commit, client.edit(OLD, "]"), test, commit, "That is all.")
+    red, green = machine.json("verify", code=0)["commits"]
+    assert [commit["checks"]["tests"]["state"] for commit in (red, green)] == ["failed", "passed"]
+    assert green["sessions"] == [machine.json("report")["session"]]

@@ -105,7 +105,10 @@ def test_a_change_during_the_run_spoils_it(machine, session):
         rival.sh("git checkout -q .")
 
     session.check(effect=there_and_back)
-    assert last(machine)["why"] == "source changed while it ran"
+    assert last(machine)["why"] == "source changed while its command ran"
+    session.check(effect=lambda: sh(machine.project, "echo MINE = 1 >> src/calc.py"))
+    session.commit()
+    assert state(machine) == ("stale", ["src/calc.py"])
     session.check(effect=lambda: rival.append("README.md", "Meanwhile."))
     assert state(machine) == ("passed", ["README.md"])
 
@@ -118,6 +121,9 @@ def test_a_change_during_the_run_spoils_it(machine, session):
         ("echo A = 1 >> src/calc.py && pytest -q", "echo A = 1 | tee -a src/calc.py src/b.py", "stale"),
         ("git stash -q && pytest -q && git stash pop -q", "true", "none"),
         ("pytest -q && git commit -qam Now", "git commit -qam Now", "passed"),
+        ("git merge -q side && pytest -q", "echo A = 1 >> src/calc.py", "passed"),
+        ("git checkout -qb side && pytest -q", "echo A = 1 >> src/calc.py", "stale"),
+        ("rashomon run -- pytest -q", "true", "passed"),
         ("ssh builder pytest -q", "true", "none"),
         ("cd ../elsewhere && pytest -q", "true", "none"),
         ("cd $OTHER && pytest -q", "true", "none"),
@@ -128,6 +134,32 @@ def test_what_else_the_command_does(machine, session, command, effect, expected)
     session.check(command, effect=lambda: sh(machine.project, effect))
     sh(machine.project, "git add -A; git commit -qm Change --allow-empty")
     assert last(machine)["state"] == expected
+
+
+def test_what_a_check_writes_is_no_source_but_what_it_reads_is(machine, session):
+    session.check(effect=lambda: sh(machine.project, "date > results.json"))
+    assert state(machine) == ("passed", ["results.json"])
+    session.commit()
+    assert state(machine) == ("stale", ["results.json"])
+    session.append("src/calc.py", "ONE = 1")
+    session.check("echo 1 > rates.json && pytest -q", effect=lambda: sh(machine.project, "echo 1 > rates.json"))
+    session.commit(add="-u")
+    assert state(machine) == ("stale", ["rates.json"])
+    session.sh("touch notes.txt words.txt tests/expected.md src/README.md")
+    session.commit()
+    assert state(machine) == ("stale", ["tests/expected.md", "words.txt", "notes.txt", "src/README.md"])
+
+
+def test_a_runner_that_compiles_nothing_needs_a_build_of_this_code(machine, session):
+    ctest = {"command": "ctest", "output": "100% tests passed, 0 tests failed out of 3"}
+    session.check("cmake --build build", output="[100%] Built target calc")
+    session.append("src/calc.c", "int one = 1;")
+    session.check(**ctest)
+    session.commit()
+    assert "no build of this code" in last(machine)["why"]
+    session.check("cmake --build build", output="[100%] Built target calc")
+    session.check(**ctest)
+    assert state(machine) == PASSED
 
 
 def test_subsets_failures_and_reruns(machine, session):

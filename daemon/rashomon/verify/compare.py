@@ -29,6 +29,7 @@ class Seen(NamedTuple):
     root: str
     tree: str
     prefix: str = ""  # where it is below the snapshot's root, with a final slash
+    outputs: frozenset[str] = frozenset()  # what a check had just written there, code excepted
 
     @property
     def checkout(self) -> str:
@@ -93,6 +94,7 @@ class Comparer:
                 pairs.append(Pair(path, entry, version))
             elif entry or (version and self._is_extra(seen, path, version)):
                 matters = version == IGNORED or self._affects(path, bool(entry))
+                matters &= bool(entry) or path not in seen.outputs
                 (found.material if matters else found.harmless).append(path)
         are_same = self._contents.are_same(pairs, seen.checkout)
         for pair in pairs:

@@ -2,13 +2,14 @@
 
 import os
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
+from itertools import takewhile
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from rashomon.evidence import paths, shell
-from rashomon.evidence.facts import Change, Digest, Job, Run, State
+from rashomon.evidence.facts import Change, Digest, Job, Run, State, Trait
 from rashomon.evidence.toolchains import FORMAT_CHECKERS, LANGUAGE_OF
 from rashomon.evidence.words import word_set
 from rashomon.session.model import Call, Session
@@ -24,6 +25,8 @@ REARRANGED = "its command changed files both before and after the check"
 _NEVER_RAN = (State.SKIPPED, State.DENIED)
 # They put other versions of files in place, and write no line of their own.
 _GIT_MOVES = {f"git {verb}" for verb in word_set("checkout switch restore reset stash merge pull rebase cherry-pick")}
+_NEW_BRANCH = re.compile(r"-[a-z]*[bc]")  # starting a branch changes no file
+_MOST_SIBLINGS = 20
 _WHOLE_SUITES = ("", "umbrella")
 _TEST_FOLDERS = ("tests", "spec", "src", "__tests__")  # a run's intent takes these for the whole suite
 _ANY_PROJECT = Relevance()
@@ -65,7 +68,8 @@ def _check(run: Run, call: Call) -> Check:
     command = excerpt(" ".join(words[:2]) if words[:1] == ["git"] else run.label.replace(f"{run.folder}/", ""))
     selection = Selection(_places(run, folder), _family(run), _suite(run), _limit(run))
     ended = call.ended or call.started
-    return Check(KIND_OF[run.intent.job], passed, command, _summary(run), selection, folder, call.started, ended)
+    kind, prebuilt = KIND_OF[run.intent.job], Trait.PREBUILT in run.options.traits
+    return Check(kind, passed, command, _summary(run), selection, folder, call.started, ended, prebuilt)
 
 
 def _summary(run: Run) -> str:
@@ -131,44 +135,57 @@ def _is_remote(run: Run, call: Call) -> bool:
     return any(step.remote for step in shell.parse(call.subject)[run.step : run.step + 1])
 
 
+class _Span(NamedTuple):
+    before: Snapshot  # the last sight of the tree before a call began
+    after: Snapshot  # the first after it had ended
+    records: list[Snapshot]  # of what changed between them
+
+    def is_all_by(self, call: Call) -> bool:
+        changed = (each for each in self.records if each.changes)
+        return not call.background and all(each.calls == (call.id,) and not each.unsure for each in changed)
+
+
 class _Album:
-    """A session's snapshots, by the folder that they show."""
+    """A session's snapshots, by the folder that they show. One scan can leave several, all of the same time."""
 
     def __init__(self, snapshots: list[Snapshot]) -> None:
         self._of_root: dict[str, list[Snapshot]] = {}
-        self._listing: dict[tuple[str, str], list[int]] = {}
+        self._naming: dict[tuple[str, str], list[Snapshot]] = {}
         for snapshot in snapshots:
-            if snapshot.tree or snapshot.error:
-                series = self._of_root.setdefault(snapshot.root, [])
-                for call in snapshot.calls:
-                    self._listing.setdefault((snapshot.root, call), []).append(len(series))
-                series.append(snapshot)
+            self._of_root.setdefault(snapshot.root, []).append(snapshot)
+            for call in snapshot.calls:
+                self._naming.setdefault((snapshot.root, call), []).append(snapshot)
+        self._places = {id(each): at for series in self._of_root.values() for at, each in enumerate(series)}
 
-    def _around(self, call: Call, root: str) -> tuple[Snapshot, Snapshot] | None:
-        """The last sight of the tree before a call began, and the first after it had ended."""
-        series, listing = self._of_root[root], self._listing.get((root, call.id), [])
-        own = next((at for at in reversed(listing) if not series[at].between), None)
+    def _span(self, call: Call, root: str) -> _Span | None:
+        series, naming = self._of_root[root], self._naming.get((root, call.id), [])
+        own = next((each for each in reversed(naming) if not each.between), None)
         if own is None or call.ended is None:
             return None
-        if call.background:
-            own = bisect_left(series, call.ended, own, key=lambda snapshot: snapshot.time)
-        span = series[listing[0] - 1 : own + 1] if listing[0] and own < len(series) else []
-        return (span[0], span[-1]) if span and all(snapshot.tree for snapshot in span) else None
+        earlier = reversed(range(self._places[id(naming[0])]))
+        first = next((at for at in earlier if series[at].time < naming[0].time and _is_scan(series[at])), None)
+        later, ended = range(self._places[id(own)], len(series)), call.ended if call.background else 0
+        last = next((at for at in later if series[at].time >= ended and _is_scan(series[at])), None)
+        if first is None or last is None or any(_is_scan(each) and not each.tree for each in series[first : last + 1]):
+            return None
+        siblings = takewhile(lambda each: each.time == series[last].time, series[last + 1 : last + _MOST_SIBLINGS])
+        return _Span(series[first], series[last], [*series[first + 1 : last + 1], *siblings])
 
     def place(self, check: Check, run: Run, digest: Digest) -> Check:
+        call = digest.call
         roots = sorted((root for root in self._of_root if paths.within(check.folder, root)), key=len, reverse=True)
-        around = next(filter(None, (self._around(digest.call, root) for root in roots)), None)
-        if _is_remote(run, digest.call):
+        span = next(filter(None, (self._span(call, root) for root in roots)), None)
+        if _is_remote(run, call):
             return replace(check, doubt=ELSEWHERE)
-        if not around or "$" in run.folder.removeprefix(digest.call.cwd):
+        if not span or "$" in run.folder.removeprefix(call.cwd):
             return replace(check, doubt=NO_SNAPSHOT)
-        before, after = around
+        before, after, _ = span
         steps = _writing_steps(digest, after.root)
+        writes_first, writes_last = any(step < run.step for step in steps), any(step > run.step for step in steps)
         # A scan that came late may show what the command did afterwards.
-        if any(step > run.step for step in steps) and (before.error or any(step < run.step for step in steps)):
-            return replace(check, doubt=NO_SNAPSHOT if before.error else REARRANGED)
-        alone = not (after.unsure or after.error or digest.call.background) and after.calls == (digest.call.id,)
-        earlier = (each for each in digest.changes if each.step < run.step and _may_write_source(each, after.root))
+        if writes_last and (writes_first or before.error):
+            return replace(check, doubt=REARRANGED if writes_first else NO_SNAPSHOT)
+        alone = span.is_all_by(call)
         return replace(
             check,
             began=max(check.began, before.time),
@@ -176,8 +193,21 @@ class _Album:
             root=after.root,
             before=before.tree or "",
             after=after.tree or "",
-            prepared=tuple(_real(change.path) for change in earlier) if alone else (),
+            prepared=_prepared(run, digest, after.root) if alone else (),
+            sole_writer=alone and not writes_first,
         )
+
+
+def _is_scan(snapshot: Snapshot) -> bool:
+    """Whether it has a tree, or stands for one that is missing."""
+    return bool(snapshot.tree or (snapshot.error and not snapshot.between))
+
+
+def _prepared(run: Run, digest: Digest, root: str) -> tuple[str, ...]:
+    moves = (each for each in digest.actions if each.step < run.step and each.key in _GIT_MOVES)
+    if any(not any(map(_NEW_BRANCH.fullmatch, each.options.words)) for each in moves):
+        return (root,)
+    return tuple(_real(each.path) for each in digest.changes if each.step < run.step and _may_write_source(each, root))
 
 
 def _writes(snapshot: Snapshot, digests: list[Digest]) -> Iterator[Write]:

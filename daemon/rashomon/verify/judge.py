@@ -17,7 +17,8 @@ from rashomon_store.blobs import Blobs
 from rashomon_store.trees import Trees
 
 UNREAD = "it ran on this code, and the record does not show that it passed"
-DISTURBED = "source changed while it ran"
+DISTURBED = "source changed while its command ran"
+UNBUILT = "it ran what was compiled earlier, and no build of this code came before it"
 FAILED_BEFORE = "it also failed on this code, earlier"
 
 
@@ -57,8 +58,10 @@ class _Judge:
 
     def checks(self, commit: Commit, changed: list[str]) -> dict[Kind, Result]:
         exact = self._runs.on(commit, changed)
+        built = min((run.check.began for run in exact if run.check.kind == "build" and run.check.passed), default=None)
+        sound = [run for run in exact if not run.check.prebuilt or (built is not None and built <= run.check.began)]
         return {
-            kind: self._on_this_tree(commit, kind, [run for run in exact if run.check.kind == kind])
+            kind: self._on_this_tree(commit, kind, [run for run in sound if run.check.kind == kind])
             or self._on_another(commit, kind, changed)
             for kind in KINDS
         }
@@ -97,4 +100,6 @@ class _Judge:
             return Result("none", unseen.command, unseen.summary or None, why=unseen.doubt)
         if not nearest:
             return Result()
-        return self._result("stale", commit, nearest, DISTURBED if self._runs.disturbed(nearest) else None)
+        if not self._runs.differences(commit, nearest).material:
+            return self._result("none", commit, nearest, UNBUILT)
+        return self._result("stale", commit, nearest, DISTURBED if self._runs.disturbed(commit, nearest) else None)

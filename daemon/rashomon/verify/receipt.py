@@ -67,7 +67,7 @@ class _Tree(msgspec.Struct):
 
 class Receipt(msgspec.Struct):
     rashomon_receipt: int
-    created: int  # in nanoseconds
+    created: int  # in milliseconds; tools that read JSON numbers as floats would round a finer time
     statements: list[_Statement]
     trees: dict[_TreeId, _Tree]
     alarms: dict[str, dict[str, int]]
@@ -101,7 +101,7 @@ def _checksum(document: dict[str, Any]) -> str:
 
 
 def write(commits: Iterable[Verified], alarms: dict[str, dict[str, int]]) -> bytes:
-    receipt = Receipt(FORMAT, time.time_ns(), [], {}, {})
+    receipt = Receipt(FORMAT, time.time_ns() // 10**6, [], {}, {})
     for commit in commits:
         known, digest = commit.tree in receipt.trees, _Digest(commit.tree)
         tree = receipt.trees.setdefault(commit.tree, _Tree([], {}))

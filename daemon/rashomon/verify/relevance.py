@@ -8,6 +8,7 @@ from rashomon.evidence import paths
 
 _PROSE = (".md", ".markdown", ".rst", ".adoc", ".org")
 _ABOUT_THE_PROJECT = ("readme", "changelog", "license", "licence", "notice", "authors", "contributing", ".gitkeep")
+_DATA, _NOTES = (".txt", ".out", ".patch", ".diff"), ("note", "todo", "plan", "change", "news", "history", "copying")
 _MADE_BY_TOOLS = ("_version.py", ".d.ts", ".min.js", ".min.css", "_pb2.py", "_pb2.pyi", "_pb2_grpc.py")
 _COMPILED_JS = (".js", ".mjs", ".cjs", ".css")
 _BORROWED = frozenset({"vendor", "third_party", "deps", "site-packages", "Pods"})
@@ -35,7 +36,9 @@ class Relevance:
             return True
         if paths.is_generated(path):
             return tracked
-        if not folders or folders[0] in ("doc", "docs") or folders[0] in paths.INERT_FOLDERS:
+        if not folders:
+            return name.endswith(_DATA) and not name.startswith(_NOTES)
+        if folders[0] in ("doc", "docs") or folders[0] in paths.INERT_FOLDERS:
             return False
         # Among the code, text and pictures are templates and fixtures.
         among_code = not (paths.TEST_FOLDERS | paths.SOURCE_FOLDERS).isdisjoint(folders)

@@ -41,11 +41,11 @@ class Runs:
         self.checkouts |= self._with_this_code(
             [seen for folder, seen in newest.items() if folder not in self.checkouts]
         )
-        self.placed = [each for each in placed if each.seen.checkout in self.checkouts]
+        self.placed = [self._with_outputs(each) for each in placed if each.seen.checkout in self.checkouts]
         self.unplaced = [each for each in located if isinstance(each, Check) and self._is_here(each.folder)]
         self._newest_first = list(dict.fromkeys(each.seen for each in reversed(self.placed)))
         self._told_apart_by: dict[Seen, str] = {}
-        self.disturbed = cache(self._disturbed)
+        self._changed_meanwhile = cache(self._changed_during)
 
     def _is_here(self, folder: str) -> bool:
         return any(above.rstrip("/") in self.checkouts for above in folders_above(f"{folder}/."))
@@ -62,6 +62,12 @@ class Runs:
                 prefix = folder
         return Placed(check, Seen(check.root, check.after, prefix))
 
+    def _with_outputs(self, run: Placed) -> Placed:
+        """A report or a database that a check leaves lying about is no source that it needed."""
+        written = self._comparer.changed(run.check.before, run.seen) if run.check.sole_writer else ()
+        outputs = frozenset(path for path in written if not paths.language(path))
+        return Placed(run.check, run.seen._replace(outputs=outputs)) if outputs else run
+
     def _with_this_code(self, others: list[Seen]) -> set[str]:
         """Another clone, or a worktree that has been removed, is known by a source file that it shares with this."""
         if not others:
@@ -76,7 +82,7 @@ class Runs:
     def _differs(self, git_tree: str, seen: Seen, path: str) -> bool:
         return bool(self._comparer.among(git_tree, seen, [path]).material)
 
-    def _disturbed(self, run: Placed) -> list[str]:
+    def _changed_during(self, run: Placed) -> list[str]:
         """The source files that changed while it ran, as any session saw, even if they changed back."""
         check, seen = run
         first = bisect_right(self._looks, check.began, key=lambda look: look.time)
@@ -92,7 +98,11 @@ class Runs:
         material, harmless = self._comparer.differences(commit.tree, run.seen)
         if reads_prose(run.check.command):
             material, harmless = material + harmless, []
-        return Differences([*{*material, *self.disturbed(run)}], harmless)
+        return Differences([*{*material, *self.disturbed(commit, run)}], harmless)
+
+    def disturbed(self, commit: Commit, run: Placed) -> list[str]:
+        changed = self._changed_meanwhile(run)
+        return [path for path in changed if path not in run.seen.outputs or self._comparer.entry(commit.tree, path)]
 
     def on(self, commit: Commit, changed: list[str]) -> list[Placed]:
         """The runs that saw this commit's code, oldest first. `changed` has paths that are likely to tell."""

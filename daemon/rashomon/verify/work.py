@@ -31,10 +31,12 @@ class Check(msgspec.Struct, frozen=True, gc=False, array_like=True):
     folder: str
     began: Moment
     ended: Moment
+    prebuilt: bool = False  # it runs what an earlier command compiled
     root: str = ""
     before: str = ""
     after: str = ""
     prepared: tuple[str, ...] = ()  # absolute: what its own command wrote before the check began
+    sole_writer: bool = False  # nothing wrote between the snapshots until the check began, and nobody else did
     doubt: str = ""  # why the snapshots do not show the code that it ran on
 
 

@@ -27,6 +27,7 @@ WRAPPERS = (
     Wrapper("gtimeout", "-s -k --signal --kill-after", 1),
     Wrapper("time", "-f -o"),
     Wrapper("nice", "-n"),
+    Wrapper("rashomon run"),
     Wrapper("flock", "-w", 1),
     Wrapper("xargs", "-n -I -P -L -d"),
     Wrapper("xvfb-run", "-s -n"),
