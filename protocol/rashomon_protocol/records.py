@@ -68,3 +68,6 @@ class Snapshot(msgspec.Struct, frozen=True, omit_defaults=True):
     loose: dict[str, str | None] = {}
     moved_in: tuple[str, ...] = ()  # new here, but older than the turn: each may be the only copy of a file
     tests: tuple[str, ...] | None = None  # in a first snapshot, every file that may hold tests, if they are few
+    # Files that `calls` named and `tree` does not hold, and git's stashes: each with its size and time, or with None
+    # if the call made it.
+    sources: dict[str, str | None] = {}

@@ -1,7 +1,7 @@
 """Compressed blobs, named by the hash of their content, in one SQLite file.
 
 Invariants:
-- A blob is stored before any blob or record that names it, and a sweep is one transaction.
+- A blob is stored before any blob or record that names it, and a sweep takes the newest first.
   So if a tree's top blob is here, all of that tree is.
 - Whoever stores blobs holds the lock, shared, until a record names them. A sweep holds it alone.
 """
@@ -23,6 +23,7 @@ FILE = "blobs.db"
 _BATCH_BYTES, _BATCH_BLOBS = 1 << 20, 900
 _LOG_PAGES = 256
 _PATIENCE = 30
+_ROW_BYTES, _TOUCHED_BYTES = 64, 8192  # that a row takes besides its body, and that deleting it can change
 
 
 class MissingBlobError(RashomonError):
@@ -131,11 +132,25 @@ class Blobs:
             pass
         raise MissingBlobError(f"blob {digest[:12]} in {self.folder} is damaged")
 
+    def sizes(self) -> dict[str, int]:
+        """What each blob adds to the file, with its share of the indexes."""
+        sizes = {
+            key.hex(): size + _ROW_BYTES for key, size in self._db.execute("SELECT digest, length(body) FROM blobs")
+        }
+        scale = database.used_bytes(self._db) / max(1, sum(sizes.values()))
+        return {digest: round(size * scale) for digest, size in sizes.items()}
+
     def sweep(self, needed: Container[str]) -> None:
         """Erases every other blob, and gives the space back."""
-        with database.transaction(self._db):
-            rows = self._db.execute("SELECT rowid, digest FROM blobs")
-            unneeded = [(row,) for row, key in rows if key.hex() not in needed]
-            self._db.executemany("DELETE FROM blobs WHERE rowid = ?", unneeded)
-        self._db.executescript("PRAGMA incremental_vacuum")
-        self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        path = self.folder / FILE
+        rows = self._db.execute("SELECT rowid, digest FROM blobs ORDER BY rowid DESC")
+        unneeded = [(row,) for row, key in rows if key.hex() not in needed]
+        # Freed pages are not zeroed, which would take as much room again: they are cut off the file.
+        self._db.execute("PRAGMA secure_delete = FAST")
+        while unneeded:
+            most = max(1, database.batch_bytes(path) // _TOUCHED_BYTES)
+            batch, unneeded = unneeded[:most], unneeded[most:]
+            with database.transaction(self._db):
+                self._db.executemany("DELETE FROM blobs WHERE rowid = ?", batch)
+            database.shrink(self._db, path)
+        database.shrink(self._db, path)

@@ -1,6 +1,7 @@
 """Opening a versioned SQLite file: private, in WAL mode, migrated, and never touched if it is newer."""
 
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -12,6 +13,7 @@ Migrations = Sequence[Sequence[str]]
 """Item N holds the statements that take format N to format N + 1. Released items never change."""
 
 _LONGEST_PATH = 500  # bytes; SQLite takes 512, with the suffixes of its side files
+_PAGE_BYTES = 4096
 
 
 class NewerStoreError(RashomonError):
@@ -32,6 +34,34 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
     finally:
         if db.in_transaction:
             db.execute("ROLLBACK")
+
+
+def batch_bytes(path: Path) -> int:
+    """How much one transaction may change. Until a checkpoint, the log holds a copy of every page that it touches."""
+    return max(_PAGE_BYTES, shutil.disk_usage(path.parent).free // 4)
+
+
+def empty_log(db: sqlite3.Connection) -> bool:
+    """False if it is in use, or there is no room."""
+    try:
+        return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    except sqlite3.OperationalError:
+        return False
+
+
+def shrink(db: sqlite3.Connection, path: Path) -> bool:
+    """Gives free pages back, as many at a time as there is room for. Returns whether the log was emptied."""
+    free = None
+    while free != (free := db.execute("PRAGMA freelist_count").fetchone()[0]) and free:
+        db.executescript(f"PRAGMA incremental_vacuum({min(free, batch_bytes(path) // _PAGE_BYTES)})")
+        empty_log(db)
+    return empty_log(db)
+
+
+def used_bytes(db: sqlite3.Connection) -> int:
+    """The file's size once it has been shrunk."""
+    pages, free, size = (db.execute(f"PRAGMA {n}").fetchone()[0] for n in ("page_count", "freelist_count", "page_size"))
+    return int((pages - free) * size)
 
 
 def check_path(path: Path) -> None:

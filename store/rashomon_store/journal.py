@@ -9,7 +9,6 @@ Invariants:
 
 import hashlib
 import os
-import sqlite3
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -37,6 +36,7 @@ MIGRATIONS: database.Migrations = [
 ]
 BY_HAND = "by-hand"  # in place of an agent, for a check that a person ran
 _PAGE = 200
+_ROW_BYTES = 2000  # what deleting a row can touch besides its body: its indexes are in no order
 _SESSION = (
     "SELECT agent, id, cwd, path, cursor, started, updated, last_hook, count, size, head, erased, erased_why,"
     " excluded, number FROM sessions"
@@ -89,7 +89,7 @@ def _first_link(key: SessionKey) -> bytes:
 
 class Journal:
     def __init__(self, path: Path, timeout: float = 2) -> None:
-        self.db = database.connect(path, MIGRATIONS, timeout)
+        self.db, self._path = database.connect(path, MIGRATIONS, timeout), path
 
     def close(self) -> None:
         self.db.close()
@@ -195,6 +195,8 @@ class Journal:
 
     def erase(self, key: SessionKey, time: int, why: str, until: int | None = None) -> None:
         """Removes a session's records for good. The tombstone keeps its id and times, and nothing else."""
+        while self._erase_newest(key, until or time, why):
+            database.shrink(self.db, self._path)
         with database.transaction(self.db):
             self.db.execute(
                 "INSERT OR IGNORE INTO sessions (agent, id, started, updated) VALUES (?, ?, ?3, ?3)", (*key, time)
@@ -208,13 +210,29 @@ class Journal:
                 (until or time, why, *key),
             )
 
+    def _erase_newest(self, key: SessionKey, until: int, why: str) -> bool:
+        """On a disk too full to erase a session at once, takes what fits. What is left is a valid chain with a gap."""
+        session, room = self.session(key), database.batch_bytes(self._path)
+        if not session or not session.count or session.size + session.count * _ROW_BYTES <= room:
+            return False
+        with database.transaction(self.db):
+            query = "SELECT n, length(body), hash FROM records WHERE session = ? ORDER BY n DESC"
+            count, head, taken = 0, b"", 0
+            for rows, (n, size, link) in enumerate(self.db.execute(query, (session.number,))):
+                if rows and taken + size + rows * _ROW_BYTES > room:
+                    count, head = n, link
+                    break
+                taken += size
+            self.db.execute("DELETE FROM records WHERE session = ? AND n > ?", (session.number, count))
+            self.db.execute(
+                "UPDATE sessions SET count = ?, size = size - ?, head = ?, erased = ?, erased_why = ? WHERE number = ?",
+                (count, taken, head, until, why, session.number),
+            )
+        return True
+
     def exclude(self, key: SessionKey, time: int) -> None:
         self.db.execute("UPDATE sessions SET excluded = ? WHERE agent = ? AND id = ?", (time, *key))
 
     def scrub(self) -> bool:
         """Gives erased pages back and empties the write-ahead log, which still holds them. False if it is in use."""
-        self.db.execute("PRAGMA incremental_vacuum").fetchall()
-        try:
-            return not self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
-        except sqlite3.OperationalError:
-            return False
+        return database.shrink(self.db, self._path)

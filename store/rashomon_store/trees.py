@@ -6,7 +6,7 @@ small blobs however wide or deep the project is. A folder's path ends in a slash
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from functools import lru_cache
 
 import msgspec
@@ -69,13 +69,13 @@ class Trees:
         """Sorted, so a folder comes before what is in it."""
         return dict(sorted((path, version) for path, _, version in self.diff(None, tree) if version))
 
-    def reach(self, node: str, nodes: set[str], contents: set[str], level: int = 0) -> None:
-        """Adds the digests that a tree needs. Nodes that are already in `nodes` are not read again."""
-        if node in nodes or node not in self.blobs:
+    def reach(self, node: str, nodes: set[str], contents: set[str], level: int = 0, known: Container[str] = ()) -> None:
+        """Adds the digests that a tree needs. Nodes that are already in `nodes` or `known` are not read again."""
+        if node in nodes or node in known or node not in self.blobs:
             return
         for value in self._read(node).values():
             if level < _LEVELS:
-                self.reach(value, nodes, contents, level + 1)
+                self.reach(value, nodes, contents, level + 1, known)
             elif blob := parse(value).blob:
                 contents.add(blob)
         nodes.add(node)

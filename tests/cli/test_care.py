@@ -7,9 +7,13 @@ import time
 import pytest
 
 from rashomon.config import UNRECORDED_COPY, Config, Recording
+from rashomon.history import garbage, undo
+from rashomon_protocol.paths import DataDir
+from rashomon_store.journal import Journal
 from support.machine import eventually
 from support.scripted import GREEN, Scripted
 from support.secrets import ALL_SECRETS, SECRETS
+from support.working import Working
 
 DAY = 86_400 * 10**9
 
@@ -233,8 +237,49 @@ def test_gc_expires_by_age_and_then_by_size(machine):
     age(machine, idle, 2)
     assert machine.json("gc", "--dry-run")["expired"] == machine.json("gc")["expired"] == [old.id]
     machine.configure("[recording]\nmax_gb = 0.000001\n")
-    assert machine.json("gc")["expired"] == [idle.id]
-    assert machine.json("report", busy.id)["calls"] == 1
+    assert "Expired 0 sessions" in (said := machine.run("gc", code=0).stdout)
+    assert "would not mend it" in said
+
+
+def test_gc_erases_for_size_only_what_does_not_fit(machine):
+    machine.install()
+    sessions = {}
+    for name, size, days in [
+        ("tiny", 10, 9),
+        ("old", 10**6, 8),
+        ("huge", 4 * 10**6, 3),
+        ("new", 10**6, 2),
+        ("busy", 10**6, 0),
+    ]:
+        (root := machine.root / name).mkdir()
+        (root / "noise").write_bytes(os.urandom(size))
+        sessions[name] = Working.start_on(machine, root)
+        sessions[name].turn("One.")
+        age(machine, sessions[name], days)
+    machine.run("daemon", "stop")
+    machine.configure("[recording]\nmax_gb = 0.0026\n")
+    surplus = [sessions["old"].id, sessions["huge"].id]
+    assert machine.json("gc", "--dry-run")["expired"] == surplus
+    done = machine.json("gc")
+    assert (done["expired"], done["bytes"] <= 2.6e6) == (surplus, True)
+
+
+def test_an_undo_point_outlives_expiry_for_30_days_and_forget_says_that_it_goes(machine):
+    machine.install()
+    session = Working.start_on(machine)
+    session.turn("One.", "echo agent > a")
+    (machine.project / "a").write_text("mine")
+    session.rewind(1, "--force")
+    machine.run("daemon", "stop")
+    age(machine, session, 91)
+    assert machine.json("gc")["expired"] == [session.id]
+    assert machine.json("rewind", "--undo", "--dry-run", code=0)["restored"] == ["a"]
+    assert "drops the undo point" in machine.run("forget", "--project", ".", "--dry-run", code=0).stdout
+    data = DataDir(machine.data)
+    with Journal(data.journal) as journal:
+        for days, left in [(29, 1), (31, 0)]:
+            garbage.collect(data, journal, time.time_ns() + days * DAY)
+            assert len(undo.points(data)) == left
 
 
 def test_a_clock_that_jumps_ahead_expires_nothing_by_itself(machine):

@@ -132,7 +132,7 @@ def test_a_store_from_a_newer_version_is_refused_and_untouched(machine):
     assert (machine.data / "spool/events").exists()
 
 
-@pytest.mark.parametrize("fault", ["full", "unwritable"])
+@pytest.mark.parametrize("fault", ["full", "erasing", "unwritable"])
 def test_a_disk_that_refuses_writes(machine, fault):
     unshare = ["unshare", "-m" if os.geteuid() == 0 else "-rm"]
     mounts = shutil.which("unshare") and not subprocess.run([*unshare, "true"], check=False).returncode

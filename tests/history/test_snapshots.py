@@ -9,14 +9,22 @@ from pathlib import Path
 
 import pytest
 
+from rashomon.history import kernel
 from rashomon.history.garbage import collect
 from rashomon.server.snapshot_link import MAX_CRASHES
 from rashomon_protocol.paths import DataDir
 from rashomon_store.journal import Journal
 from support.machine import eventually
-from support.working import Working, sh, worker_pid
+from support.working import Working, patch_daemon, rewound, sh, worker_pid
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+
+
+@pytest.fixture(autouse=True, params=["inotify", "watchfiles"] if kernel.HAS_INOTIFY else ["watchfiles"])
+def hints(request, machine, monkeypatch):
+    """Every test here also takes the path that a Mac takes."""
+    if request.param == "watchfiles":
+        patch_daemon(machine, monkeypatch, "from rashomon.history import kernel; kernel.HAS_INOTIFY = False")
 
 
 def changed(snapshot):
@@ -293,16 +301,61 @@ def test_collection_beside_scans_loses_nothing(machine, project, session):
 
 @linux
 def test_without_hints_a_pause_between_calls_is_looked_at(machine, project, monkeypatch):
-    """As on macOS, or a network file system."""
-    no_local_disks = "from rashomon.history import kernel; kernel._LOCAL_FILE_SYSTEMS.clear()"
-    (machine.bin / "sitecustomize.py").write_text(no_local_disks)
-    monkeypatch.setenv("PYTHONPATH", str(machine.bin))
+    """As on a network file system."""
+    no_local_disks = (
+        "from rashomon.history import kernel; kernel._LOCAL_FILE_SYSTEMS.clear(); kernel.HAS_INOTIFY = True"
+    )
+    patch_daemon(
+        machine, monkeypatch, no_local_disks, "from rashomon.server import snapshots as s; s._QUICK_SCAN_SECONDS = 9"
+    )
     machine.install()
     session = Working.start_on(machine)
     session.prompt("One.")
     session.sh("touch first")
     session.settle()
     assert not any("inotify" in os.readlink(link) for link in Path(f"/proc/{worker_pid(machine)}/fd").iterdir())
-    sh(project, "touch persons; sleep 2.1")
-    session.sh("touch second")
+    sh(project, "touch persons")
+    session.sh("env touch second")
     assert session.rewind(1)["deleted"] == ["first", "second"]
+
+
+@linux
+def test_all_projects_share_one_allowance_of_watches(machine, monkeypatch):
+    monkeypatch.setattr(kernel, "_share", lambda limit: 5)
+    monkeypatch.setattr(kernel, "_open", set())
+
+    def watching(name):
+        hints = kernel.Hints()
+        for folder in "abc":
+            (path := machine.root / name / folder).mkdir(parents=True)
+            hints.watch(folder, str(path), path.stat().st_dev)
+        return hints
+
+    first, second = watching("first"), watching("second")
+    assert (first.active, second.active) == (True, False)
+    first.close()
+    third = watching("third")
+    assert third.active
+    third.close()
+
+
+def test_ignore_rules_follow_core_ignorecase(machine, project):
+    sh(project, "git init -q; git config core.ignorecase true; printf 'secrets/\\ncaf\u00e9\\n*.LOG\\n' > .gitignore")
+    sh(project, "touch Kept.log; git add -f Kept.log; mv Kept.log kept.log")
+    machine.install()
+    session = Working.start_on(machine)
+    session.turn("One.", "mkdir Secrets; touch Secrets/x cafe\u0301 a.log seen; echo 1 > kept.log")
+    assert changed(session.snapshots()[-1]) == ["kept.log", "seen"]
+
+
+def test_hints_show_a_save_between_calls_however_slow_the_scans(machine, project, monkeypatch):
+    patch_daemon(machine, monkeypatch, "from rashomon.server import snapshots; snapshots._QUICK_SCAN_SECONDS = 0")
+    machine.install()
+    session = Working.start_on(machine)
+    session.prompt("One.")
+    session.sh("env touch first")
+    session.settle()
+    sh(project, "echo mine >> src/a.txt; mkdir mine; touch mine/new; sleep 0.5")
+    session.sh("env touch second")
+    result = rewound(session, 1)
+    assert (result["deleted"], result["restored"], result["conflicts"]) == (["first", "second"], [], [])

@@ -270,3 +270,9 @@ def test_a_captured_session_matches_its_cassette_from_another_place(machine, fol
         assert load_file(moved / path.relative_to(folder)).cwd == "/moved/elsewhere"
         assert search(recorded(path), moved / path.relative_to(folder)).divergence is None
     assert paths or list(folder.rglob("*.zst"))
+
+
+def test_a_cassette_over_the_limit_is_refused_unread(machine):
+    with open(huge := machine.root / "huge.jsonl", "wb") as file:
+        file.truncate(50 * 10**9)
+    assert "over 256 MB" in machine.run("bisect", "--cassette", huge, code=2).stderr

@@ -83,6 +83,7 @@ def test_only_the_persons_prompts_are_sent_unredacted_and_each_failure_is_record
 
 def test_a_redaction_marker_is_sent_only_when_asked(machine, stand_in):
     machine.install()
+    stand_in.unlink(missing_ok=True)  # install asks for its version
     session = Scripted.on(machine, file=False)
     session.prompt(f"Use {TOKEN}.")
     assert "--send-redacted" in machine.run("replay", session.id, "--yes", code=2).stderr

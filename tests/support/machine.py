@@ -90,6 +90,8 @@ class Machine:
     def close(self):
         for lock in self.root.rglob("daemon.lock"):
             self.kill_daemon(lock.parent)
+            with contextlib.suppress(OSError):
+                (lock.parent / "reserve").unlink()  # pytest keeps the folders of its last runs
 
     def query(self, sql, *values, database="journal.db"):
         with contextlib.closing(sqlite3.connect(self.data / database, isolation_level=None)) as db:

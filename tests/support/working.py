@@ -1,12 +1,16 @@
 """A scripted session whose calls really change the project, under a real daemon."""
 
+import json
 import os
 import stat
 import subprocess
+import textwrap
 from pathlib import Path
 
 import msgspec
+from typer.testing import CliRunner
 
+from rashomon.cli import build_app
 from rashomon.server.client import sync
 from rashomon_protocol.paths import DataDir
 from rashomon_protocol.records import Snapshot
@@ -38,6 +42,21 @@ def untouched(folder):
 
 def sh(folder, command):
     subprocess.run(command, shell=True, cwd=folder, check=True)
+
+
+def patch_daemon(machine, monkeypatch, *code):
+    """Runs these lines at the start of the daemon, its snapshot worker and `bisect`."""
+    script = machine.bin / "sitecustomize.py"
+    guard = "import sys\nif {'daemon', 'rashomon.server.snapshot_worker', 'bisect'} & {*sys.orig_argv}:\n"
+    with script.open("a") as file:
+        file.write(guard + textwrap.indent("\n".join(code), "    ") + "\n")
+    monkeypatch.setenv("PYTHONPATH", str(machine.bin))
+
+
+def rewound(session, turn, *flags, command="rewind"):
+    """Like `Working.rewind`, without the cost of a new process."""
+    arguments = [command, session.id, "--turn", str(turn), "--yes", "--json", *flags]
+    return json.loads(CliRunner().invoke(build_app(command), arguments, catch_exceptions=False).stdout)
 
 
 def worker_pid(machine):

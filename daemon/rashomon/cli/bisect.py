@@ -16,6 +16,9 @@ def bisect(
         Path | None, typer.Option(metavar="FILE", help="Find the first turn that leaves this cassette.")
     ] = None,
     as_json: JsonOption = False,
+    share: Annotated[
+        bool, typer.Option("--share", "--yes", "-y", help="Let --run use the real files that are too large to copy.")
+    ] = False,
 ) -> None:
     """Find the call that broke a command, or the turn where behaviour changed.
 
@@ -24,7 +27,7 @@ def bisect(
     if run is not None and cassette is None:
         from rashomon.cli.bisect_run import bisect_run
 
-        bisect_run(session, run, as_json)
+        bisect_run(session, run, as_json, share)
     elif cassette is not None and run is None:
         from rashomon.cli.bisect_cassette import bisect_cassette
 

@@ -6,13 +6,15 @@ import typer
 from rashomon.cli.common import console, print_json
 from rashomon.record.library import Library
 from rashomon.replay import behaviour, player
-from rashomon.replay.cassette import decode
+from rashomon.replay.cassette import MAX_BYTES, check_size, decode
 from rashomon.text import excerpt, plural
 from rashomon_protocol.errors import RashomonError
 
 
 def bisect_cassette(session: str | None, cassette: Path, as_json: bool) -> None:
-    raw = cassette.read_bytes()
+    with cassette.open("rb") as file:
+        check_size(cassette.stat().st_size, str(cassette))
+        check_size(len(raw := file.read(MAX_BYTES + 1)), str(cassette))  # a pipe has no size
     recorded = decode(raw, str(cassette))
     if recorded.torn_line:
         lost = "" if recorded.whole else f", so only its first {plural(recorded.turns, 'turn')} can be compared"

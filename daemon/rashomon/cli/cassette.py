@@ -32,9 +32,10 @@ def record(
     if warning := behaviour.gap_warning(loaded):
         print(f"rashomon: warning: {warning}", file=sys.stderr)
     made = cassette.record(loaded.agent, loaded.id, turns)
+    cassette.check_size(len(encoded := cassette.encode(made)), "this session's cassette")
     if str(output) == "-":
-        sys.stdout.buffer.write(cassette.encode(made))
+        sys.stdout.buffer.write(encoded)
         return
-    write_output(output, cassette.encode(made))
+    write_output(output, encoded)
     calls = len(made.entries) - made.turns
     print(f"Recorded {plural(made.turns, 'turn')} and {plural(calls, 'tool result')} in {output}", file=sys.stderr)

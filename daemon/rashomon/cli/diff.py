@@ -21,16 +21,17 @@ def diff(
     from rashomon.record.library import Library
     from rashomon.server.client import sync
     from rashomon.views.diff import stat_lines
-    from rashomon.views.rewind import gap_notes
+    from rashomon.views.rewind import gap_notes, unfinished_notes
 
     with Library() as library:
         sync(library.data)
         loaded = lineage.load(library, library.locate(session)).session
     chosen = None if turn is None else timeline.numbered_turn(loaded, turn)
     timeline.require_snapshots(loaded)
-    snapshots = [snapshot for snapshot in loaded.snapshots if not chosen or snapshot.turn == chosen.id]
+    snapshots = timeline.of_turns(loaded, {chosen.id}) if chosen else loaded.snapshots
     files = file_diffs(library.data, snapshots)
     notes = gap_notes(loaded, snapshots) if snapshots else [f"Turn {turn} has no snapshots."]
+    notes += unfinished_notes(chosen.calls if chosen else loaded.calls.values(), snapshots)
     if as_json:
         print_json({"session": loaded.id, "turn": turn, "files": files, "notes": notes})
         return

@@ -13,6 +13,7 @@ from rashomon.cli.when import parse_when
 from rashomon.text import plural, printable
 from rashomon_protocol.errors import RashomonError
 from rashomon_protocol.paths import DataDir
+from rashomon_store import reserve
 from rashomon_store.journal import Journal, SessionKey
 
 if TYPE_CHECKING:
@@ -84,6 +85,7 @@ def _in_project(folder: str, project: str) -> bool:
 
 def _chosen(library: "Library", sessions: list[str], project: str | None, before: str | None) -> dict[SessionKey, str]:
     from rashomon import catalog
+    from rashomon.history import undo
 
     if sessions:
         located = [library.locate(selector) for selector in sessions]
@@ -94,6 +96,8 @@ def _chosen(library: "Library", sessions: list[str], project: str | None, before
     # The catalog leaves out projects that are never recorded now, but may have been before.
     recorded = library.journal.sessions() if library.journal else []
     known = {session.key: (session.cwd, session.updated) for session in recorded if session.count}
+    # An undo point can outlast the record of its session.
+    known = {SessionKey(p.agent, p.sessions[0]): (p.root, p.time) for p in undo.points(library.data)} | known
     known |= {
         SessionKey(row.agent, row.session): (row.project or "", row.updated) for row in catalog.every_session(library)
     }
@@ -118,6 +122,7 @@ def forget(
 
     Examples: `rashomon forget 3f2a9c1e`, `rashomon forget --project . --before 2026-01-31`
     """
+    from rashomon.history import garbage, undo
     from rashomon.record.library import Library
     from rashomon.server import client
     from rashomon.setup import retention
@@ -125,19 +130,24 @@ def forget(
     if bool(sessions) == bool(project or before):
         raise RashomonError("say what to forget: either sessions, or --project DIR and --before WHEN (one or both)")
     data = DataDir().create()
-    with Journal(data.journal) as journal, Library(data) as library:
-        client.sync(data)
+    client.sync(data)
+    with reserve.released(data.root), Journal(data.journal) as journal, Library(data) as library:
         chosen = _chosen(library, sessions or [], project, before)
+        points = [point for point in undo.points(data) if garbage.belongs_to(point, chosen) and not point.hidden]
         for key, folder in [] if as_json else list(chosen.items())[:_MOST_LISTED]:
             print(printable(f"  {key.id}  {key.agent}  {tilde(Path(folder)) if folder else ''}".rstrip()))
         if len(chosen) > _MOST_LISTED and not as_json:
             print(f"  … and {len(chosen) - _MOST_LISTED:,} more")
+        for point in [] if as_json else points:
+            print(printable(f"This also drops the undo point of the rewind of {point.label}, and what it saved."))
         cleared = True
         if chosen and not dry_run:
             confirm(f"Erase {plural(len(chosen), 'session')} for good?", yes)
             cleared = retention.erase(data, journal, list(chosen), "forgotten")
     if as_json:
-        print_json({"forgotten": [key.id for key in chosen], "dry_run": dry_run})
+        print_json(
+            {"forgotten": [key.id for key in chosen], "dry_run": dry_run, "undo_points": [p.label for p in points]}
+        )
     else:
         print(f"{'Would forget' if dry_run else 'Forgot'} {plural(len(chosen), 'session')}.")
     leftovers = [
@@ -162,37 +172,33 @@ def gc(
     The limits are `recording.keep_days` and `recording.max_gb` in `rashomon config`.
     """
     from rashomon import config
+    from rashomon.history.garbage import EXPIRED
     from rashomon.setup import retention
 
     if automatic:
         os.nice(10)
     limits, data = config.load().config.recording, DataDir().create()
-    now = retention.cautious_now(data) if automatic else time.time_ns()
-    with Journal(data.journal) as journal:
+    with reserve.released(data.root), Journal(data.journal) as journal:
+        now = retention.cautious_now(data) if automatic else time.time_ns()
         before = retention.stored_bytes(data)
         expired = [session.key for session in retention.too_old(journal, limits, now)]
         if not dry_run:
-            retention.erase(data, journal, expired, "expired")
-            while oldest := [session.key for session in retention.next_for_size(data, journal, limits, now)]:
-                retention.erase(data, journal, oldest, "expired")
-                expired += oldest
+            retention.erase(data, journal, expired, EXPIRED, now)
+            while surplus := [session.key for session in retention.next_for_size(data, journal, limits, now)]:
+                retention.erase(data, journal, surplus, EXPIRED, now)
+                expired += surplus
+        else:
+            expired = [*dict.fromkeys(expired + [s.key for s in retention.next_for_size(data, journal, limits, now)])]
         after = retention.stored_bytes(data)
+    freed, sessions = max(0, before - after), plural(len(expired), "session")
     if as_json:
-        print_json(
-            {
-                "expired": [key.id for key in expired],
-                "freed": max(0, before - after),
-                "bytes": after,
-                "dry_run": dry_run,
-            }
-        )
+        print_json({"expired": [key.id for key in expired], "freed": freed, "bytes": after, "dry_run": dry_run})
     elif dry_run:
-        over = (
-            f", and the oldest of the rest until it is under {limits.max_gb:g} GB"
-            if after > limits.max_gb * 1e9
-            else ""
-        )
-        print(f"The store holds {after / 1e6:,.1f} MB. Would expire {plural(len(expired), 'session')} by age{over}.")
+        print(f"The store holds {after / 1e6:,.1f} MB. Would expire {sessions}.")
     else:
-        freed = max(0, before - after) / 1e6
-        print(f"Expired {plural(len(expired), 'session')} and freed {freed:,.1f} MB; {after / 1e6:,.1f} MB remain.")
+        print(f"Expired {sessions} and freed {freed / 1e6:,.1f} MB; {after / 1e6:,.1f} MB remain.")
+        if after > limits.max_gb * 1e9:
+            print(
+                f"That is over recording.max_gb ({limits.max_gb:g}), and erasing idle sessions would not mend it. "
+                "Raise it, or forget a session that is in use or was lately rewound."
+            )

@@ -41,8 +41,9 @@ def _say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def _headline(start: str, text: str) -> None:
-    _say(start + excerpt(text, max(20, (_width() or 100) - len(start))))
+def _progress(start: str = "", text: str = "") -> None:
+    if sys.stderr.isatty():
+        _say(start + excerpt(text, max(20, (_width() or 100) - len(start))))
 
 
 def _origin(library: Library, session: Session) -> Session:
@@ -86,9 +87,9 @@ class Replay:
                 stage = set_stage(self.data, self.origin, not self.config.never_records(self.session.cwd))
                 self._ask(stage, yes)
                 conversation = Conversation(
-                    self.session.agent, stage.cwd, self.options, self.config, self.max_cost, self.timeout
+                    self.session.agent, stage.cwd, self.options, self.config, self.max_cost, self.timeout, stage.rewrite
                 )
-                _say(f"Working in {stage.cwd}")
+                _progress(f"Working in {stage.cwd}")
                 for number, prompt in self.script.prompts.items():
                     if conversation.spent_its_budget or conversation.interrupted:
                         break
@@ -122,14 +123,14 @@ class Replay:
 
     def _turn(self, conversation: Conversation, number: int, prompt: str) -> None:
         def show(call: Call) -> None:
-            _headline(f"    {'  ' * bool(call.agent_id)}{excerpt(call.tool)} ", call.subject)
+            _progress(f"    {'  ' * bool(call.agent_id)}{excerpt(call.tool)} ", call.subject)
             self._announce_unpriced(conversation)
 
-        _say("")
-        _headline(f"Turn {number} of {max(self.script.prompts)}: ", prompt)
+        _progress()
+        _progress(f"Turn {number} of {max(self.script.prompts)}: ", prompt)
         played = conversation.say(prompt, show)
         if conversation.interrupted:
-            _say("")  # the terminal has echoed ^C
+            _progress()  # the terminal has echoed ^C
         account = msgspec.structs.replace(self._account(conversation, played), failed=bool(played.error))
         spend = total(account.usage, self.config)
         line = view.turn_line(number, self.script.prompts[number], played, account, conversation.id, spend)
@@ -140,7 +141,10 @@ class Replay:
         for refusal in line.refused:
             _say(f"  Refused for want of permission: {refusal.tool} {refusal.subject} (add {refusal.flag})")
         self._announce_unpriced(conversation)
-        _say(f"  {f'Failed: {excerpt(line.error, 400)}' if line.error else line.verdict} · {dollars(spend)}")
+        if line.error:
+            _say(f"  Failed: {excerpt(line.error, 400)} · {dollars(spend)}")
+        else:
+            _progress(f"  {line.verdict} · {dollars(spend)}")
 
     def _account(self, conversation: Conversation, played: Played) -> view.Account:
         """Judged as `report` would judge it, with what the hooks saw."""

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from rashomon.history.plan import Plan
     from rashomon.record.library import Library
     from rashomon.session.model import Session
+    from rashomon.views.rewind import TakenTurn
 
 
 def rewind(
@@ -53,12 +54,13 @@ class _Command:
         self.library, self.force, self.dry_run, self.yes, self.as_json = library, force, dry_run, yes, as_json
         self.notes: list[str] = []
         self.fork: Fork | None = None
+        self.turns: list[TakenTurn] = []
 
     def rewind(self, selector: str | None, number: int | None) -> "Plan":
         from rashomon.history import fork, lineage, plan, project, restore, timeline, undo
         from rashomon.server.client import sync
         from rashomon.text import excerpt
-        from rashomon.views.rewind import gap_notes, running_notes, uncovered_notes
+        from rashomon.views.rewind import gap_notes, running_notes, taken_back, uncovered_notes
         from rashomon.views.words import short_id
         from rashomon_store.blobs import Blobs
         from rashomon_store.versions import native, portable
@@ -71,6 +73,7 @@ class _Command:
         turn = timeline.numbered_turn(session, number)
         timeline.require_snapshots(session)
         snapshots = timeline.since(session, turn)
+        self.turns = taken_back(session, snapshots, turn)
         self.notes += [*running_notes(session), *gap_notes(session, snapshots)]
         if not any(snapshot.turn == turn.id for snapshot in snapshots):
             self.notes.append(f"Turn {number} has no snapshots, so what it changed stays.")
@@ -96,7 +99,7 @@ class _Command:
             return done
 
         with Blobs(library.data.blobs) as store:
-            planned = plan.rewind(snapshots, store, self.force)
+            planned = plan.rewind(snapshots, store, self.force, session)
             self.notes += uncovered_notes(planned, root)
             if project.head_moved_since(native(root), turn.at):
                 self.notes.append("Git's HEAD has moved since. Commits, the branch and the index do not go back.")
@@ -129,7 +132,7 @@ class _Command:
         from rashomon.views import rewind as view
 
         if not self.as_json or not (self.yes or self.dry_run):
-            shown = [title, *view.plan_lines(planned, root), *self.notes]
+            shown = [title, *view.plan_lines(planned, root), *view.turn_lines(self.turns), *self.notes]
             print(*shown, sep="\n", file=sys.stderr if self.as_json else sys.stdout, flush=True)
         said, done = len(self.notes), planned
         if self.dry_run:
@@ -142,7 +145,7 @@ class _Command:
                 print("\nInterrupted. If files have changed, go on with: rashomon rewind --undo", file=sys.stderr)
                 raise typer.Exit(130) from None
         if self.as_json:
-            print_json(view.document(done, root, self.fork, self.notes, self.dry_run))
+            print_json(view.document(done, root, self.fork, self.notes, self.dry_run, self.turns))
         elif not self.dry_run:
             if failures := done.conflicts[len(planned.conflicts) :]:
                 print(*view.plan_lines(type(done)(conflicts=failures), root), sep="\n")

@@ -135,6 +135,7 @@ def _anonymous(snapshot: Snapshot, versions: dict[str, str]) -> Snapshot:
         changes=tuple(TreeChange(c.path, number(c.before), number(c.after)) for c in snapshot.changes),
         loose={path: number(version) for path, version in snapshot.loose.items()},
         tree=number(snapshot.tree),
+        sources={},
     )
 
 

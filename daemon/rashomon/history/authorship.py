@@ -6,6 +6,8 @@ import msgspec
 from msgspec.structs import replace
 
 from rashomon.history.questions import SKIPPED, Sight
+from rashomon.history.reach import Reach, covers
+from rashomon.history.sources import Stamps, worth_recording
 from rashomon.session.model import Session
 from rashomon_protocol.calls import Outcome, ToolKind
 from rashomon_protocol.hooks import Hook, Phase
@@ -24,6 +26,10 @@ LOST = "missed: the daemon stopped before it had taken the snapshot"
 AFTER_GAP = "a snapshot before this one is missing"
 UNFINISHED = "the call was interrupted, and the files were not looked at until later"
 IN_BACKGROUND = "a command was running in the background"
+STILL_OPEN = "the call is unfinished: its end was never reported"
+NOT_NAMED = "the command that was running does not name it"
+UNWATCHED = "there was no snapshot just before the call, so it may have changed earlier"
+_SOMEONE_ELSE = "someone else"
 
 
 def may_write(hook: Hook) -> bool:
@@ -35,9 +41,33 @@ class Writer(msgspec.Struct):
 
     turn: str | None
     began: Moment
-    edits: tuple[str, ...] | None  # None: it may write anywhere
+    edits: tuple[str, ...] | None  # of an edit tool; None for any other call
     agent_id: str | None = None
     ended: bool = False
+    reach: Reach = Reach()
+    places: tuple[str, ...] | None = None  # patterns for all that a command can write; None: anywhere
+    watched: bool = True  # the last snapshot showed the project as the call found it
+    unchanged: tuple[str, ...] | None = None  # otherwise, files of which that is so; None if nobody could look
+    sources: Stamps = {}  # as the call found them
+    wrote: bool = False
+    looked: Moment = 0  # when the project was last looked at for its sake, without its having ended
+
+    @property
+    def only_reads(self) -> bool:
+        return self.places == ()
+
+    def may_have_written(self, path: str) -> bool:
+        return self.edits is None and (self.places is None or any(covers(place, path) for place in self.places))
+
+    def vouches_for(self, change: TreeChange) -> bool:
+        """Whether the file was, when the call began, as the last snapshot has it."""
+        if self.unchanged is None and self.places and not self.reach.reads and change.before is None:
+            return True  # it made the file from its own words
+        return self.watched or change.path in (self.unchanged or ())
+
+    def is_due_a_look(self) -> bool:
+        """A client that is killed never ends its call. What changes long afterwards is not the call's."""
+        return not (self.ended or self.only_reads) and self.looked < self.began + _LONGEST_CALL
 
 
 class Occasion(msgspec.Struct, frozen=True):
@@ -47,6 +77,7 @@ class Occasion(msgspec.Struct, frozen=True):
     time: Moment
     turn: str | None = None
     call: str | None = None
+    peek: bool = False  # at a call that may still be running
 
 
 class Ledger:
@@ -57,7 +88,7 @@ class Ledger:
         self.held: set[str] = set()  # edited files that the tree holds, so they need no copy
         self.writers: dict[str, Writer] = {}
         self.background: dict[str, Writer] = {}
-        self.rivals: dict[str, set[str] | None] = {}  # other sessions that wrote here since the last scan, and where
+        self.rivals: dict[str, set[str] | None] = {}  # other sessions that wrote here since the last scan: patterns
         self.turn_began = 0
         self.scanned: Moment = 0
         self.gap = False  # changes since `tree` cannot be put down to the latest call
@@ -125,9 +156,13 @@ class Ledger:
             identity: writer
             for identity, writer in self.writers.items()
             if writer.began <= max(occasion.time, sight.newest)
+            if identity == occasion.call or not writer.only_reads
         }
         turn = session.turns.get(occasion.turn or "")
         records = self._records(occasion, sight, writers, turn.parent if turn else None)
+        for writer in writers.values():
+            writer.wrote |= bool(sight.changes)
+        records = self._with_sources(records, occasion, sight, closing)
         if sight.tree:
             self.tree, self.rivals = sight.tree, {}
         self.gap, self.skipped = not sight.tree, (sight.error or "").startswith(SKIPPED)
@@ -136,17 +171,16 @@ class Ledger:
         loose = {path: version for path, version in (self.loose | sight.loose).items() if path not in sight.held}
         self.loose = dict(list(loose.items())[-MAX_LOOSE:])
         for identity in closing:
-            writer = self.writers.pop(identity, None) or self.background.pop(identity, None)
-            if writer and _outcome(session, identity) is Outcome.RUNNING:
-                self.background[identity] = writer
+            closed = self.writers.pop(identity, None) or self.background.pop(identity, None)
+            if closed and _outcome(session, identity) is Outcome.RUNNING:
+                self.background[identity] = closed
         return records
 
     def _records(
         self, occasion: Occasion, sight: Sight, writers: dict[str, Writer], turn_before: str | None
     ) -> list[Snapshot]:
         at_prompt = occasion.phase is Phase.PROMPT
-        overlapped = any(writer.began > occasion.time for writer in writers.values())
-        late = at_prompt if overlapped else min(sight.newest, sight.ended) > occasion.time + _HOOK_PATIENCE
+        late = _is_late(occasion, sight, writers.values())
         no_base = not sight.compared and occasion.call is not None
         error = sight.error or (LATE if late else NO_BASE if no_base else None)
         seen = Snapshot(
@@ -165,43 +199,82 @@ class Ledger:
         if at_prompt and not late:  # what an unfinished call did belongs to its own turn
             earlier = replace(seen, turn=next((w.turn for w in writers.values()), turn_before), between=True)
             return [earlier, Snapshot(occasion.time, self.root, occasion.turn, tree=sight.tree)]
-        if writers and all(writer.edits is not None for writer in writers.values()):
-            return self._split(seen, sight, occasion)
-        return [replace(seen, unsure=seen.unsure or self._rivalry(sight.changes + sight.folders))]
+        return self._split(seen, sight, occasion, list(writers.values())) if writers or not doubt else [seen]
+
+    def _with_sources(
+        self, records: list[Snapshot], occasion: Occasion, sight: Sight, closing: set[str]
+    ) -> list[Snapshot]:
+        for identity in closing if sight.sources else ():
+            if writer := self.writers.get(identity) or self.background.get(identity):
+                found = worth_recording(writer.sources, sight.sources, writer.reach.reads * writer.wrote)
+                at = next((n for n, record in enumerate(records) if identity in record.calls), None)
+                if at is not None:
+                    records[at] = replace(records[at], sources=records[at].sources | found)
+                elif found:
+                    records.append(
+                        Snapshot(occasion.time, self.root, writer.turn, (identity,), between=True, sources=found)
+                    )
+        return records
 
     def _doubt(self, occasion: Occasion, late: bool, writers: dict[str, Writer]) -> str | None:
         if self.gap and self.tree:
             return AFTER_GAP
         if late:
             return LATE.partition(": ")[2]
-        if writers and occasion.phase in (Phase.PROMPT, Phase.OTHER):
+        if writers and occasion.phase in (Phase.PROMPT, Phase.OTHER) and not occasion.peek:
             return UNFINISHED
         if self.background and not writers and not occasion.call and occasion.phase is not Phase.PROMPT:
             return IN_BACKGROUND
         return None
 
-    def _rivalry(self, changes: tuple[TreeChange, ...]) -> str | None:
-        for session, edits in self.rivals.items():
-            if any(edits is None or change.path in edits for change in changes):
+    def _rivalry(self, path: str, exactly: bool = False) -> str | None:
+        for session, places in self.rivals.items():
+            if path in (places or ()) or (not exactly and (places is None or any(covers(at, path) for at in places))):
                 return f"session {session[:8]} was writing here at the same time"
         return None
 
-    def _split(self, seen: Snapshot, sight: Sight, occasion: Occasion) -> list[Snapshot]:
-        """An edit tool changes only its own files, and the folders that lead to them."""
+    def _doubt_about(self, change: TreeChange, sight: Sight, writers: list[Writer]) -> str | None:
+        """An edit tool changes only its own files, and a plain command only those that it names."""
+        if change.path in sight.edited:
+            return self._rivalry(change.path, exactly=True)
+        if not (able := [writer for writer in writers if writer.may_have_written(change.path)]):
+            return NOT_NAMED if any(writer.places for writer in writers) else _SOMEONE_ELSE
+        return self._rivalry(change.path) or (None if all(w.vouches_for(change) for w in able) else UNWATCHED)
 
-        def is_own(change: TreeChange) -> bool:
-            if change.path.endswith("/"):
-                return change.before is None and any(path.startswith(change.path) for path in sight.edited)
-            return change.path in sight.edited
+    def _split(self, seen: Snapshot, sight: Sight, occasion: Occasion, writers: list[Writer]) -> list[Snapshot]:
+        """A record for each degree of doubt. The call's own comes before any other that names the call."""
+        doubts = {change.path: self._doubt_about(change, sight, writers) for change in (*seen.changes, *seen.folders)}
+        own = [path for path, doubt in doubts.items() if not doubt]
+        own += [f"{path}/" for writer in writers for path in writer.reach.named if writer.places]
+        for folder in seen.folders:
+            if doubts[folder.path] and folder.before is None and any(path.startswith(folder.path) for path in own):
+                doubts[folder.path] = None
 
-        own = replace(seen, changes=tuple(filter(is_own, seen.changes)), folders=tuple(filter(is_own, seen.folders)))
-        rest = Snapshot(
-            occasion.time, self.root, occasion.turn, tuple(self.background), between=True,
-            changes=tuple(change for change in seen.changes if not is_own(change)),
-            folders=tuple(change for change in seen.folders if not is_own(change)),
-            unsure=seen.unsure or (IN_BACKGROUND if self.background else None), moved_in=seen.moved_in,
-        )  # fmt: skip
-        return [rest, own] if rest.changes or rest.folders else [own]
+        def part(doubt: str | None, base: Snapshot) -> Snapshot:
+            return replace(
+                base,
+                changes=tuple(change for change in seen.changes if doubts[change.path] == doubt),
+                folders=tuple(change for change in seen.folders if doubts[change.path] == doubt),
+                unsure=base.unsure or (None if doubt is _SOMEONE_ELSE else doubt),
+            )
+
+        degrees = sorted({*doubts.values()} - {_SOMEONE_ELSE}, key=lambda doubt: doubt or "")
+        extra = replace(seen, tree=None, between=True, loose={}, tests=None)
+        records = [part(doubt, extra if n else seen) for n, doubt in enumerate(degrees or [None])]
+        if occasion.peek:
+            records = [replace(record, unsure=record.unsure or STILL_OPEN) for record in records]
+        if _SOMEONE_ELSE in doubts.values():
+            unsure = seen.unsure or (IN_BACKGROUND if self.background else None)
+            rest = replace(extra, calls=tuple(self.background), error=None, unsure=unsure)
+            records.insert(0, part(_SOMEONE_ELSE, rest if degrees else replace(rest, tree=seen.tree)))
+        return records
+
+
+def _is_late(occasion: Occasion, sight: Sight, writers: Iterable[Writer]) -> bool:
+    """A scan that ran into later calls is shared with them, unless a prompt lies between."""
+    if later := [writer for writer in writers if writer.began > occasion.time]:
+        return occasion.phase is Phase.PROMPT or any(w.turn != occasion.turn and not w.agent_id for w in later)
+    return min(sight.newest, sight.ended) > occasion.time + _HOOK_PATIENCE
 
 
 def _outcome(session: Session, call: str) -> Outcome:

@@ -151,4 +151,5 @@ def turn_patch(data: DataDir, session: Session, turn: Turn) -> str:
     """Empty without snapshots, and for an export."""
     if session.exported:
         return ""
-    return "".join(each.patch for each in file_diffs(data, (s for s in session.snapshots if s.turn == turn.id)))
+    snapshots = timeline.settled([snapshot for snapshot in session.snapshots if snapshot.turn == turn.id])
+    return "".join(each.patch for each in file_diffs(data, snapshots))

@@ -22,12 +22,24 @@ DERIVED = (
     "__pycache__", "*.pyc", ".*_cache", ".cache", ".vite", ".turbo", ".next", ".nuxt", ".gradle", ".hypothesis",
     "dist", "build", "out", "target", "obj", "_build", "*.o", "*.class", "*.tsbuildinfo", "coverage", ".coverage",
 )  # fmt: skip
+DEPENDENCIES = ("node_modules", ".venv", "venv", "vendor", "deps", "Pods", ".tox", ".nox", ".yarn", ".terraform")
+_LITTER = (".DS_Store", ".swp", ".swo", ".log", ".tmp", ".pid", ".lock", ".egg-info")
+_DERIVED = re.compile("|".join(map(fnmatch.translate, DERIVED)))
 _CLASSES = {"[:digit:]": "0-9", "[:alpha:]": "a-zA-Z", "[:alnum:]": "a-zA-Z0-9", "[:upper:]": "A-Z", "[:lower:]": "a-z"}
 _ESCAPED = re.compile(r"\\(.)")
 
 
 def is_derived(name: str) -> bool:
-    return any(fnmatch.fnmatchcase(name, pattern) for pattern in DERIVED)
+    return bool(_DERIVED.match(name))
+
+
+def is_litter(name: str) -> bool:
+    return is_derived(name) or name.endswith(_LITTER)
+
+
+def is_replaceable(name: str) -> bool:
+    """Whether a tool would make it again."""
+    return is_litter(name) or name in DEPENDENCIES
 
 
 class _Rule(NamedTuple):

@@ -4,6 +4,7 @@ import ctypes
 import os
 import struct
 import sys
+import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,6 +18,11 @@ _SHARE_OF_WATCHES = 4  # editors and dev servers need the rest
 _AT_CWD, _NO_FOLLOW, _BIRTH_TIME, _BIRTH_TIME_OFFSET = -100, 0x100, 0x800, 80
 
 _libc = ctypes.CDLL(None)
+HAS_INOTIFY = sys.platform == "linux" and hasattr(_libc, "inotify_init1")
+
+
+_open: set["Hints"] = set()
+_sharing = threading.Lock()  # each project has a thread
 
 
 def born(path: str, status: os.stat_result) -> int | None:
@@ -39,6 +45,10 @@ def _local_devices() -> set[int]:
     return devices
 
 
+def _share(limit: str) -> int:
+    return int(Path(f"/proc/sys/fs/inotify/{limit}").read_text()) // _SHARE_OF_WATCHES
+
+
 class Hints:
     """Names that changed in watched folders.
 
@@ -46,28 +56,44 @@ class Hints:
     nothing was written. Watching libraries deliver events later, from a thread, and cannot say that.
     """
 
+    exact = True
+
     def __init__(self) -> None:
         self.descriptor: int | None = None  # None when there are no hints to be had
         self._folders: dict[int, str] = {}
         self._watches: dict[str, int] = {}
-        if sys.platform == "linux":
-            with suppress(OSError, ValueError):
-                self._room = int(Path("/proc/sys/fs/inotify/max_user_watches").read_text()) // _SHARE_OF_WATCHES
-                self._devices = _local_devices()
-                if (descriptor := _libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)) >= 0:
+        if HAS_INOTIFY:
+            with suppress(OSError, ValueError), _sharing:
+                self._room, self._devices = _share("max_user_watches"), _local_devices()
+                has_room = len(_open) < _share("max_user_instances")
+                if has_room and (descriptor := _libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)) >= 0:
                     self.descriptor = descriptor
+                    _open.add(self)
+
+    @property
+    def active(self) -> bool:
+        return self.descriptor is not None
 
     def close(self) -> None:
         if self.descriptor is not None:
             os.close(self.descriptor)
+            with _sharing:
+                _open.remove(self)
         self.descriptor = None
+
+    def _has_room(self, folder: str) -> bool:
+        """The kernel's limit is the user's, so all projects share one allowance."""
+        if folder in self._watches:
+            return True
+        with _sharing:
+            return sum(len(hints._watches) for hints in _open) < self._room
 
     def watch(self, folder: str, path: str, device: int) -> None:
         """If one folder cannot be watched, none is: hints are complete or absent."""
         if self.descriptor is None:
             return
         watch = -1
-        if device in self._devices and len(self._watches) < self._room:
+        if device in self._devices and self._has_room(folder):
             events = _CHANGES | _SELF_GONE | _ONLY_REAL_FOLDERS
             watch = _libc.inotify_add_watch(self.descriptor, os.fsencode(path), events)
         if watch < 0:

@@ -16,6 +16,7 @@ class History(msgspec.Struct, frozen=True):
 
 def load(library: Library, located: Located, descendants: frozenset[str] = frozenset()) -> History:
     session = library.load(located)
+    session.snapshots = timeline.settled(session.snapshots)
     origin = session.forked_from
     if not origin or origin in descendants:
         return History(located, session)

@@ -6,13 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rashomon.history import timeline
-from rashomon.history.ignore import is_derived
+from rashomon.history.ignore import is_litter
 from rashomon_protocol.records import Snapshot, TreeChange
 from rashomon_store.blobs import Blobs
 from rashomon_store.trees import Trees
 from rashomon_store.versions import IGNORED, native, parse
-
-_LITTER = (".DS_Store", ".swp", ".swo", ".log", ".tmp", ".pid", ".lock", ".egg-info")
 
 
 class Loss(NamedTuple):
@@ -32,7 +30,7 @@ def ignored(snapshots: Sequence[Snapshot], store: Blobs) -> Iterator[Loss]:
             if IGNORED not in (old, new) or old is None:
                 continue
             path, name = f"{snapshot.root}/{key}", key.rstrip("/").rpartition("/")[2]
-            if is_derived(name) or name.endswith(_LITTER) or path in followed:
+            if is_litter(name) or path in followed:
                 continue
             if new == IGNORED or not os.path.lexists(native(path)):
                 yield Loss(snapshot, path, removed=old == IGNORED)

@@ -5,11 +5,12 @@ import time
 from itertools import islice
 
 from rashomon.evidence.paths import may_hold_tests, within
+from rashomon.history import sources
+from rashomon.history.arrivals import moved_in
 from rashomon.history.blind import blind_spots
-from rashomon.history.kernel import born
 from rashomon.history.project import folders_above
 from rashomon.history.questions import SKIPPED, Copies, Copy, Scan, Scope, Sight
-from rashomon.history.reading import FINE_TICK, Reader
+from rashomon.history.reading import Reader
 from rashomon.history.scanner import OverLimitError, Scanner
 from rashomon_protocol.records import TreeChange
 from rashomon_store.trees import Trees
@@ -19,7 +20,7 @@ FEW_TESTS = 5  # files; nobody names more on a command line to run them all
 Differences = list[tuple[str, str | None, str | None]]  # between two trees: a key, and its old and new version
 
 
-def _recorded(trees: Trees, tree: str | None, root: str, path: str) -> str | None:
+def recorded(trees: Trees, tree: str | None, root: str, path: str) -> str | None:
     """What a tree says is at an absolute path: UNKNOWN if it did not look there."""
     if tree is None or not within(path, root):
         return UNKNOWN
@@ -47,10 +48,19 @@ def copy(trees: Trees, asked: Copy) -> Copies:
     loose = {}
     for path in _resolve(asked.paths, asked.scope):
         version = reader.version(native(path))
-        if version is None or version != _recorded(trees, tree, asked.root, path):
+        if version is None or version != recorded(trees, tree, asked.root, path):
             loose[path] = version
     trees.blobs.flush()
-    return Copies(loose)
+
+    def is_unseen(path: str) -> bool:
+        hidden = UNKNOWN in (recorded(trees, tree, asked.root, key) for key in (path, f"{path}/"))
+        return hidden and not asked.scope.forbids(native(path))
+
+    def is_unchanged(path: str) -> bool:
+        return Reader(None, asked.scope.limits).version(native(path)) == recorded(trees, tree, asked.root, path)
+
+    compared = (path for path in sources.expand(asked.named if asked.compare else ()) if not is_unseen(path))
+    return Copies(loose, sources.survey(asked.named, asked.root, is_unseen), tuple(filter(is_unchanged, compared)))
 
 
 class Observer:
@@ -73,10 +83,10 @@ class Observer:
         differences = list(self.trees.diff(base, tree)) if tree else []
         changes = self._compare(asked.root, base, tree, differences, reader) if base and tree else {}
         edited = _resolve(asked.edits, asked.scope)
-        followed = {path: _recorded(self.trees, base, asked.root, path) for path in edited} | asked.loose
+        followed = {path: recorded(self.trees, base, asked.root, path) for path in edited} | asked.loose
         loose, held = {}, []
         for path, before in followed.items():
-            after = _recorded(self.trees, tree, asked.root, path)
+            after = recorded(self.trees, tree, asked.root, path)
             if after in (None, UNKNOWN):
                 after = reader.version(native(path))
                 if path not in asked.loose or after != before:
@@ -97,13 +107,15 @@ class Observer:
             loose=loose,
             held=tuple(held),
             edited=tuple(edited),
-            moved_in=_moved_in(files, asked.turn_began),
+            moved_in=moved_in(self.trees, base, files, asked),
             blind=blind_spots(asked.root, ((key, new) for key, _, new in differences)),
             tests=_few_tests(asked.root, differences) if tree and not base else None,
             newest=reader.newest,
             hints=self._scanner.hints.descriptor if self._scanner else None,
             ended=time.time_ns(),
             seconds=time.monotonic() - began,
+            watched=bool(self._scanner and self._scanner.hints.active),
+            sources=sources.restamp(asked.sources, asked.root),
         )
 
     def _take_tree(self, asked: Scan, reader: Reader) -> str | None:
@@ -114,7 +126,7 @@ class Observer:
         self._over_limit = None
         try:
             self._scanner = self._scanner or Scanner(self.trees, native(asked.root), asked.scope)
-            return self._scanner.scan(reader, asked.thorough)
+            return self._scanner.scan(reader, asked.thorough, asked.glance)
         except OverLimitError as error:
             self._over_limit = str(error)
             self.close()
@@ -139,18 +151,3 @@ def _few_tests(root: str, whole_tree: Differences) -> tuple[str, ...] | None:
     found = (f"{root}/{key}" for key, _, _ in whole_tree if may_hold_tests(key))
     tests = tuple(islice(found, FEW_TESTS + 1))
     return tests if len(tests) <= FEW_TESTS else None
-
-
-def _moved_in(changes: tuple[TreeChange, ...], turn_began: int) -> tuple[str, ...]:
-    """The new files that came whole from somewhere that snapshots do not cover, where nothing would put them back."""
-    known = {parse(change.before).digest for change in changes}
-    found = []
-    for change in changes:
-        if change.before is None and parse(change.after).digest not in known:
-            try:
-                status = os.lstat(path := native(change.path))
-            except OSError:
-                continue
-            if status.st_nlink == 1 and max(status.st_mtime_ns, born(path, status) or 0) + FINE_TICK < turn_began:
-                found.append(change.path)
-    return tuple(found)

@@ -6,11 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 import msgspec
 
 from rashomon.config import Snapshots
-from rashomon.history import disk, losses, timeline
-from rashomon.history.diff import WHY_NOT_KEPT
+from rashomon.history import disk, last_copies, losses, timeline
+from rashomon.history.diff import WHY_NOT_KEPT, shown_path
 from rashomon.history.ignore import NEVER_ENTERED
 from rashomon.history.project import folders_above
+from rashomon.history.reach import STASH
 from rashomon.history.reading import Reader
+from rashomon.session.model import Session
 from rashomon_protocol.records import Snapshot, TreeChange
 from rashomon_store.blobs import Blobs
 from rashomon_store.versions import LARGE, native, parse, portable, same
@@ -87,7 +89,13 @@ def _obstacle(wish: _Wish, now: str | None, store: Blobs) -> str | None:
     return wish.forbidden
 
 
-def _decide(wishes: Iterable[_Wish], store: Blobs, force: bool, snapshots: Sequence[Snapshot] = ()) -> Plan:
+def _decide(
+    wishes: Iterable[_Wish],
+    store: Blobs,
+    force: bool,
+    snapshots: Sequence[Snapshot] = (),
+    session: Session | None = None,
+) -> Plan:
     by_content, by_stat = thorough_reader(None), Reader(None, Snapshots(max_file_mb=0))
     steps: dict[str, TreeChange] = {}
     conflicts: list[Conflict] = []
@@ -110,19 +118,32 @@ def _decide(wishes: Iterable[_Wish], store: Blobs, force: bool, snapshots: Seque
     leaving = [path for path, step in steps.items() if path.endswith("/") and step.after is None]
     conflicts += _drop_blocked(steps)
     ignored = tuple(losses.ignored(snapshots, store))
-    if not force:
-        heirs = list(losses.heirs(snapshots, ignored, {conflict.path for conflict in conflicts}))
+    # A file that stays does not get its old content back, which can make a last copy of yet another.
+    while not force and snapshots:
+        unrestored = {conflict.path for conflict in conflicts}
+        heirs = list(losses.heirs(snapshots, ignored, unrestored))
         lost = (lost | {parse(heir.after).digest for heir in heirs}) - {""}
         copies = {path for path in steps if any(parse(version).digest in lost for version in spellings[path])}
-        for path in copies | (steps.keys() & {heir.path for heir in heirs}):
+        reasons = dict.fromkeys(copies | {heir.path for heir in heirs}, LAST_COPY)
+        for path, origin in last_copies.find(snapshots, session, store, steps, unrestored, ignored).items():
+            reasons[path] = _only_copy_of(origin, snapshots[-1].root)
+        if not (staying := [path for path in reasons if path in steps and steps[path].before]):
+            break
+        for path in staying:
             del steps[path]
-            conflicts.append(Conflict(path, LAST_COPY, forcible=True))
+            conflicts.append(Conflict(path, reasons[path], forcible=True))
         conflicts += _drop_blocked(steps)
     inner = (path for folder in leaving if folder not in steps for path in _listing(folder))
     strangers = sorted(path for path in inner if path not in spellings and f"{path}/" not in spellings)
     # A folder that stays is worth a word only if something in it cannot be restored, and that has its own.
     files = sorted((each for each in conflicts if not each.path.endswith("/")), key=lambda each: each.path)
     return Plan(tuple(steps.values()), tuple(files), tuple(strangers), ignored)
+
+
+def _only_copy_of(origin: str, root: str) -> str:
+    if origin.startswith(STASH):
+        return f"it may hold the only copy of stash {origin.rpartition('/')[2][:12]}, which does not come back"
+    return f"it may hold the only copy of what was in {shown_path(origin, root)}"
 
 
 def _listing(folder: str) -> list[str]:
@@ -157,9 +178,9 @@ def _drop_blocked(steps: dict[str, TreeChange]) -> Iterator[Conflict]:
                 yield Conflict(path, "a folder with other files is in its place")
 
 
-def rewind(snapshots: Sequence[Snapshot], store: Blobs, force: bool) -> Plan:
+def rewind(snapshots: Sequence[Snapshot], store: Blobs, force: bool, session: Session | None = None) -> Plan:
     """Back to how each path was before the session first changed it in these snapshots."""
-    return _decide(_wishes(snapshots), store, force, snapshots)
+    return _decide(_wishes(snapshots), store, force, snapshots, session)
 
 
 def reverse(steps: Iterable[TreeChange], store: Blobs, force: bool) -> Plan:

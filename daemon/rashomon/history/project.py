@@ -2,6 +2,8 @@
 
 import os
 import sys
+from contextlib import suppress
+from functools import lru_cache
 
 _GIT_PATIENCE = 20
 
@@ -55,6 +57,38 @@ class Repository:
         excludes = (f"--exclude={pattern}" for pattern in also_ignored)
         files = _git(self.root, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard", *excludes)
         return frozenset(part for path in files.split("\0") if path for part in (*folders_above(path), path))
+
+
+def common_folder(root: str) -> str:
+    """The repository's own folder, which its worktrees share. Empty if `root` is no checkout."""
+    folder = f"{root}/.git"
+    try:
+        if os.path.isfile(folder):
+            folder = os.path.join(root, _first_line(folder).removeprefix("gitdir: "))
+        if os.path.isfile(f"{folder}/commondir"):
+            folder = os.path.join(folder, _first_line(f"{folder}/commondir"))
+        return os.path.realpath(folder, strict=True)
+    except (OSError, ValueError):
+        return ""
+
+
+def _first_line(path: str) -> str:
+    with open(path, "rb") as file:
+        return os.fsdecode(file.readline(4096)).rstrip("\r\n")
+
+
+def stashes(root: str) -> tuple[str, ...]:
+    """Their commits."""
+    for name in ("logs/refs/stash", "reftable/tables.list") if (folder := common_folder(root)) else ():
+        with suppress(OSError):
+            status = os.stat(f"{folder}/{name}")
+            return _stashes(root, (status.st_ctime_ns, status.st_size, status.st_ino))
+    return ()
+
+
+@lru_cache(maxsize=16)
+def _stashes(root: str, _version: object) -> tuple[str, ...]:
+    return tuple(_git(root, "rev-list", "--walk-reflogs", "refs/stash").split())
 
 
 def head_moved_since(root: str, moment: int) -> bool:

@@ -7,7 +7,7 @@ import msgspec
 from rashomon.config import Config, Recording, Snapshots
 from rashomon_protocol.records import TreeChange
 
-SKIPPED = "skipped: "
+SKIPPED, FAILED = "skipped: ", "failed: "
 LENGTH = struct.Struct("!I")
 
 
@@ -30,6 +30,9 @@ class Scan(msgspec.Struct, frozen=True, tag=True):
     loose: dict[str, str | None] = {}
     edits: tuple[str, ...] = ()  # what edit tools touched meanwhile
     turn_began: int = 0
+    glance: bool = False  # before a call, when even hints that can lag will do
+    sources: tuple[str, ...] = ()  # to stamp again
+    unknown_program: bool = True  # one may have run meanwhile, and used files that no command named
 
 
 class Copy(msgspec.Struct, frozen=True, tag=True):
@@ -39,6 +42,8 @@ class Copy(msgspec.Struct, frozen=True, tag=True):
     scope: Scope
     tree: str | None
     paths: tuple[str, ...]
+    named: tuple[str, ...] = ()  # by a command; stamp those that `tree` does not hold
+    compare: bool = False  # and say which of the others are as `tree` has them
 
 
 class Leave(msgspec.Struct, frozen=True, tag=True):
@@ -63,10 +68,14 @@ class Sight(msgspec.Struct, frozen=True, tag=True):
     hints: int | None = None  # the worker's descriptor that becomes readable when the project changes
     ended: int = 0
     seconds: float = 0
+    watched: bool = False  # there are hints, with or without a descriptor
+    sources: dict[str, str | None] = {}
 
 
 class Copies(msgspec.Struct, frozen=True, tag=True):
     loose: dict[str, str | None]  # those that the tree does not hold as they are
+    sources: dict[str, str | None] = {}
+    unchanged: tuple[str, ...] = ()
 
 
 class Failure(msgspec.Struct, frozen=True, tag=True):

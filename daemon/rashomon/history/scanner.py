@@ -8,9 +8,10 @@ from contextlib import suppress
 
 import msgspec
 
-from rashomon.history import statcache
+from rashomon.config import folded
+from rashomon.history import kernel, statcache
 from rashomon.history.ignore import DEFAULT_IGNORES, NEVER_ENTERED, Rules
-from rashomon.history.kernel import Hints
+from rashomon.history.lagging_hints import LaggingHints
 from rashomon.history.project import Repository
 from rashomon.history.questions import Scope
 from rashomon.history.reading import Reader, latest_change, mode_of
@@ -51,7 +52,7 @@ class Scanner:
         if too_broad(root):
             raise OverLimitError("a home directory or shared folder is never swept")
         self.scope = scope
-        self.hints = Hints()
+        self.hints = kernel.Hints() if kernel.HAS_INOTIFY else LaggingHints()
         self._trees, self._root = trees, root
         self._cache = statcache.load(trees.blobs, root, digest_of(msgspec.json.encode(scope.limits)))
         self._files = sum(map(len, self._cache.folders.values()))
@@ -78,14 +79,14 @@ class Scanner:
     def close(self) -> None:
         self.hints.close()
 
-    def scan(self, reader: Reader, thorough: bool) -> str:
-        """Returns the tree. A thorough scan trusts no hints, and asks git again what it tracks."""
+    def scan(self, reader: Reader, thorough: bool, glance: bool = False) -> str:
+        """Returns the tree. A thorough scan trusts no hints and asks git again; a glance trusts any."""
         self._versions, self._to_read, self._saw_hard_link = {}, {}, False
         self._newest, self._now = 0, time.time_ns()
         hinted = self.hints.take()
         status = os.stat(self._root)
         identity, self._identity = self._identity, (status.st_dev, status.st_ino)
-        if thorough or hinted is None or identity != self._identity:
+        if thorough or hinted is None or identity != self._identity or not (self.hints.exact or glance):
             self._walk("", rejudge=(thorough or not self._rules) and self._refresh_outer_rules())
         else:
             self._follow(hinted)
@@ -120,17 +121,18 @@ class Scanner:
         files = map(os.path.realpath, self._repository.exclude_files)
         lines = [*DEFAULT_IGNORES, *(line for file in files for line in _ignore_lines(file))]
         if lines != self._outer_lines:
-            self._outer_lines, self._outer, self._index_stamp = (
-                lines,
-                Rules(lines, any_case=self._repository.ignores_case),
-                -1,
-            )
+            self._outer_lines, self._index_stamp = lines, -1
+            self._outer = Rules(lines, any_case=self._repository.ignores_case)
         self._refresh_tracked()
         return before != (lines, self._tracked)
 
     def _refresh_tracked(self) -> None:
         if (stamp := self._repository.index_stamp()) != self._index_stamp:
-            self._index_stamp, self._tracked = stamp, self._repository.tracked_though_ignored(DEFAULT_IGNORES)
+            self._index_stamp = stamp
+            self._tracked = frozenset(map(self._spelled, self._repository.tracked_though_ignored(DEFAULT_IGNORES)))
+
+    def _spelled(self, path: str) -> str:
+        return folded(path) if self._repository.ignores_case else path
 
     def _follow(self, hinted: dict[str, set[str]]) -> None:
         for folder in sorted(hinted):
@@ -239,11 +241,11 @@ class Scanner:
         path = folder + name
         ignored = folder in self._only_tracked or self._rules[folder][1].ignores(path.split("/"), is_folder)
         if not is_folder:
-            return ignored and path not in self._tracked
+            return ignored and self._spelled(path) not in self._tracked
         absolute = f"{self._root}/{path}"
         if portable(absolute) in self.scope.private or self.scope.forbids(absolute):
             return True
-        if ignored and f"{path}/" in self._tracked:
+        if ignored and self._spelled(f"{path}/") in self._tracked:
             self._only_tracked.add(f"{path}/")
             return False
         self._only_tracked.discard(f"{path}/")

@@ -14,6 +14,7 @@ from rashomon.history.diff import WHY_NOT_KEPT, shown_path
 from rashomon.history.ignore import NEVER_ENTERED
 from rashomon.history.questions import Scope
 from rashomon.history.reading import Reader
+from rashomon.history.relocation import Relocation
 from rashomon.history.scanner import OverLimitError, Scanner
 from rashomon.record.project import find_root
 from rashomon.session.model import Session
@@ -46,7 +47,7 @@ def place_link(link: Path, target: str, original: str, root: str, into: Path) ->
 
 def materialise(store: Blobs, entries: Mapping[str, str], root: str, into: Path) -> dict[str, str]:
     """Writes a tree's entries into an empty folder. Returns those that it left out, by native path."""
-    left_out, links = {}, []
+    left_out, links, relocation = {}, [], Relocation({root: str(into)})
     for key, spelled in entries.items():
         version, name = parse(spelled), native(key)
         path = into / name
@@ -64,7 +65,7 @@ def materialise(store: Blobs, entries: Mapping[str, str], root: str, into: Path)
             links.append((name, spelled))
         else:
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(store.get(version.digest))
+            path.write_bytes(relocation.content(store.get(version.digest)))
             path.chmod(int(version.mode, 8) & 0o777)
     for name, spelled in links:  # last, so that nothing is written through one
         target = os.fsdecode(store.get(parse(spelled).digest))

@@ -1,10 +1,11 @@
 """A session's snapshots, read as the story of each file. No I/O."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rashomon.history.authorship import LATE, STILL_OPEN
 from rashomon.session.model import Session, Turn
 from rashomon_protocol.errors import RashomonError
 from rashomon_protocol.records import Snapshot, TreeChange
@@ -62,8 +63,30 @@ def turn_number(session: Session, turn: str | None) -> int | None:
 
 def since(session: Session, turn: Turn) -> list[Snapshot]:
     """Everything from the start of `turn`, on whichever branch: the client's own rewind leaves shell edits in place."""
-    later = {each.id for each in session.turns.values() if each.at >= turn.at}
-    return [snapshot for snapshot in session.snapshots if snapshot.turn in later]
+    return of_turns(session, {each.id for each in session.turns.values() if each.at >= turn.at})
+
+
+def of_turns(session: Session, turns: Container[str | None]) -> list[Snapshot]:
+    """A scan that ran late can hold the changes of a turn after its own."""
+
+    def ran_into(snapshot: Snapshot) -> bool:
+        calls = (session.calls[call] for call in snapshot.calls if call in session.calls)
+        return any(call.turn in turns and call.started > snapshot.time for call in calls)
+
+    return [
+        snapshot if snapshot.turn in turns else replace(snapshot, unsure=snapshot.unsure or LATE)
+        for snapshot in session.snapshots
+        if snapshot.turn in turns or ran_into(snapshot)
+    ]
+
+
+def settled(snapshots: Sequence[Snapshot]) -> list[Snapshot]:
+    """A look at a call in progress is in no doubt once the call has ended as calls do."""
+    ended = {call for snapshot in snapshots if not snapshot.between for call in snapshot.calls[:1]}
+    return [
+        replace(snapshot, unsure=None) if snapshot.unsure == STILL_OPEN and ended >= {*snapshot.calls} else snapshot
+        for snapshot in snapshots
+    ]
 
 
 def inherited(fork: Session, parent: Sequence[Snapshot]) -> Iterator[Snapshot]:

@@ -15,7 +15,7 @@ from rashomon.record.settings import Settings
 from rashomon.session.follow import Follower
 from rashomon_protocol.frames import Frame, Junk
 from rashomon_protocol.paths import DataDir
-from rashomon_protocol.records import GapNote, Note, Record, Snapshot, Source
+from rashomon_protocol.records import Note, Record, Snapshot, Source
 from rashomon_store import pauses, spool
 from rashomon_store.journal import Journal, SessionKey
 from rashomon_store.redact import redact
@@ -24,7 +24,6 @@ log = logging.getLogger(__name__)
 
 EXCLUDED = "excluded"
 _SLICE_SECONDS = 0.003  # how long one transaction may keep hooks waiting
-_RECENT = 30 * spool.MINUTE  # a loss that names no session is a gap in those this recently active
 _CLOCKS_KEPT = 1000
 
 
@@ -123,14 +122,10 @@ class Ingest:
             on_stored(arrival, stamp)
 
     def _lost(self, uid: str, start: int, length: int, reason: str) -> None:
-        message = (
-            "an event was torn in the spool" if reason == "torn" else "events were lost: the disk or spool was full"
-        )
-        log.warning("%s", message)
-        for session in self.journal.sessions(since=start - _RECENT):
-            if session.last_hook and session.count and session.started <= start + length:
-                gap = intake.gap_entry(uid, start, GapNote(reason, message, until=start + length if length else None))
-                self.journal.append(session.key, [gap], session.updated)
+        log.warning("events were lost (%s)", reason)
+        for session in self.journal.sessions(since=start - intake.RECENT):
+            if gap := intake.loss_gap(session, uid, start, length, reason):
+                self.journal.append(session.key, gap, session.updated)
 
     def copy_files(self, key: SessionKey, follower: Follower, lines: FileIntake, final: bool = False) -> Iterator[None]:
         """Journals what is new in the client's files, yielding after each short transaction."""

@@ -20,6 +20,7 @@ from rashomon_store.redact import redact_value
 
 STRING_LIMIT = 40_000  # characters; about what a client shows its model
 BLIND_MESSAGES = {"paused": "recording was paused", "excluded": "it entered a project that is never recorded"}
+RECENT = 30 * 60 * 10**9
 Entry = tuple[str, Record]
 
 
@@ -74,6 +75,16 @@ def blind_gap(time: int, blind: Sequence[Blind]) -> list[Entry] | None:
             note = GapNote(reason, BLIND_MESSAGES[reason], until=None if end == FOREVER else end)
             return [gap_entry(f"{reason}:{start}", start, note)]
     return None
+
+
+def loss_gap(recorded: Recorded | None, uid: str, start: int, length: int, reason: str) -> list[Entry]:
+    """A loss that names no session is a gap in each that was lately active."""
+    if not (recorded and recorded.last_hook and recorded.count):
+        return []
+    if recorded.updated < start - RECENT or recorded.started > start + length:
+        return []
+    message = "an event was torn in the spool" if reason == "torn" else "events were lost: the disk or spool was full"
+    return [gap_entry(uid, start, GapNote(reason, message, until=start + length if length else None))]
 
 
 def tombstone_gap(recorded: Recorded | None) -> list[Record]:

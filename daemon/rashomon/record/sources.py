@@ -1,6 +1,7 @@
 """Folding a session from its sources, outside the daemon."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
@@ -14,7 +15,8 @@ from rashomon_protocol.errors import RashomonError
 from rashomon_protocol.paths import DataDir
 from rashomon_protocol.records import Record
 from rashomon_store import pauses
-from rashomon_store.journal import Journal, SessionKey
+from rashomon_store.journal import Journal, Recorded, SessionKey
+from rashomon_store.spool import Spool
 
 AfterEach = Callable[[SessionBuilder], None] | None
 
@@ -35,6 +37,13 @@ def starting_folder(agent: str, path: Path) -> str:
     except (OSError, RashomonError):
         return ""
     return builder.session.cwd
+
+
+def _unfiled_losses(data: DataDir, recorded: Recorded | None) -> Iterator[intake.Entry]:
+    """While the disk is full, the daemon cannot write these gaps down."""
+    for marker, minute in Spool(data.spool).losses():
+        with suppress(FileNotFoundError):
+            yield from intake.loss_gap(recorded, marker.name, minute, marker.stat().st_mtime_ns - minute, "disk-full")
 
 
 def joined(
@@ -59,6 +68,7 @@ def joined(
                 entries = intake.blind_gap(arrival.frame.time, blind)
                 entries = intake.hook_entries(arrival, arrival.frame.time) if entries is None else entries
                 yield from (record for _, record in entries)
+        yield from (record for _, record in _unfiled_losses(data, recorded))
         if path:
             follower = Follower(key.agent, path, recorded.cursor if recorded else None)
             lines = intake.FileIntake(intake.time_at_cursor(recorded))

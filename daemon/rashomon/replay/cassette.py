@@ -12,6 +12,7 @@ from rashomon_protocol import __version__
 from rashomon_protocol.errors import RashomonError
 
 FORMAT, VERSION = "rashomon-cassette", 1
+MAX_BYTES = 256 * 10**6
 
 
 class Header(msgspec.Struct, frozen=True):
@@ -87,6 +88,11 @@ def record(agent: str, session: str, turns: Sequence[Behaviour]) -> Cassette:
 
 def encode(cassette: Cassette) -> bytes:
     return msgspec.json.Encoder().encode_lines([cassette.header, *cassette.entries])
+
+
+def check_size(size: int, name: str) -> None:
+    if size > MAX_BYTES:
+        raise RashomonError(f"{name} is over {MAX_BYTES // 10**6} MB, which is the limit for a cassette")
 
 
 def _lines(raw: bytes) -> list[tuple[int, bytes]]:

@@ -1,6 +1,7 @@
 """Running prompts through a real client, one process a turn, as one conversation."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -31,6 +32,8 @@ STDERR_CHARS = 600
 INTERRUPTED = "interrupted"
 # These would point git in the copy at the person's repository.
 REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+# The client and rashomon keep their own files where they are, even in the project.
+_OWN_FOLDERS = r"RASHOMON_\w+|\w*HOME|\w+_CONFIG_DIR"
 
 
 class Played(msgspec.Struct, frozen=True):
@@ -50,13 +53,24 @@ def find_program(agent: str) -> str:
 
 class Conversation:
     def __init__(
-        self, agent: str, cwd: Path, options: RunOptions, config: Config, max_cost: float | None, timeout: float
+        self,
+        agent: str,
+        cwd: Path,
+        options: RunOptions,
+        config: Config,
+        max_cost: float | None,
+        timeout: float,
+        rewrite: Callable[[str], str] = str,
     ) -> None:
         self._agent, self._runner, self._program = AGENTS[agent], runner(agent), find_program(agent)
         self._cwd, self._options, self._config = cwd, options, config
         self._max_cost, self._timeout = max_cost, timeout
         dropped = {*REPOSITORY_VARIABLES, *self._runner.OUTER_SESSION, "OLDPWD"}
-        self._environment = {name: value for name, value in os.environ.items() if name not in dropped}
+        self._environment = {
+            name: value if re.fullmatch(_OWN_FOLDERS, name) else rewrite(value)
+            for name, value in os.environ.items()
+            if name not in dropped
+        }
         self._environment["PWD"] = str(cwd)
         self._flags = self._runner.flags(options, self._ask)
         self._builder = SessionBuilder(agent)

@@ -10,9 +10,10 @@ import msgspec
 from rashomon.agents.control import runner
 from rashomon.config import UNRECORDED_COPY
 from rashomon.evidence.paths import within
+from rashomon.history.relocation import Relocation
 from rashomon.history.scratch import copy_tree
 from rashomon.record.project import too_broad
-from rashomon.replay.location import project_root, replacer, spellings
+from rashomon.replay.location import project_root
 from rashomon.replay.repository import give_repository
 from rashomon.session.model import Session
 from rashomon_protocol.errors import RashomonError
@@ -22,11 +23,11 @@ from rashomon_protocol.paths import DataDir
 class Stage(msgspec.Struct, frozen=True):
     root: Path
     cwd: Path
-    moved: dict[str, str]  # each way to write a place in the project, and the copy's name for it
+    moved: dict[str, str]  # places in the project, and the copy's name for each
     notes: list[str]
 
     def rewrite(self, prompt: str) -> str:
-        return replacer(self.moved)(prompt)
+        return Relocation(self.moved).words(prompt)
 
     def discard(self) -> None:
         shutil.rmtree(self.root.parent, ignore_errors=True)
@@ -64,9 +65,10 @@ def _fill(data: DataDir, session: Session, root: Path) -> Stage:
         # They hold the person's deny rules too.
         if (project / name).is_file() and not os.path.lexists(root / name) and not (root / name).parent.is_symlink():
             (root / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(project / name, root / name)
+            (root / name).write_bytes(Relocation({str(project): str(root)}).content((project / name).read_bytes()))
     real_cwd = Path(os.path.realpath(session.cwd))
     cwd = root / real_cwd.relative_to(project) if real_cwd.is_relative_to(project) else root
     cwd.mkdir(parents=True, exist_ok=True)
-    moved = dict.fromkeys(spellings(session.cwd), str(cwd)) | dict.fromkeys(spellings(str(project)), str(root))
+    moved = {os.path.normpath(session.cwd): str(cwd)} if os.path.isabs(session.cwd) else {}
+    moved[str(project)] = str(root)
     return Stage(root, cwd, moved, notes)

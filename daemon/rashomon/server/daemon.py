@@ -27,7 +27,7 @@ from rashomon.server.snapshots import Snapshotter
 from rashomon.server.warm_up import warm_up
 from rashomon_protocol.paths import SOCKET, DataDir
 from rashomon_protocol.requests import CLI
-from rashomon_store import database, recovery
+from rashomon_store import database, recovery, reserve
 
 log = logging.getLogger(__name__)
 
@@ -164,6 +164,7 @@ def run(data: DataDir, on_ready: Callable[[], None]) -> None:
         start_logging(data)
         ingest = Ingest(recovery.open_or_recover(data.journal, _LOCK_WAIT), data, Settings())
         try:
+            reserve.keep(data.root)
             warm_up()
             gc.freeze()
             trio.run(Daemon(ingest).serve, on_ready)

@@ -20,7 +20,7 @@ from rashomon.session.folding import fold
 from rashomon.session.follow import Follower
 from rashomon.session.model import Session
 from rashomon_protocol.hooks import Hook, Phase, made_up_call
-from rashomon_protocol.records import Note, Record, Snapshot
+from rashomon_protocol.records import GapNote, Note, Record, Snapshot
 from rashomon_store.journal import SessionKey
 
 _KEEP_WHOLE = 150
@@ -110,9 +110,15 @@ class LiveSession:
         return self._digester.has_file
 
     def remember(self, value: Snapshot | Note) -> None:
+        self._append(own_entry(value))
+
+    def note_gap(self, uid: str, at: int, gap: GapNote) -> None:
+        self._append(intake.gap_entry(uid, at, gap))
+
+    def _append(self, entry: intake.Entry) -> None:
         recorded = self.ingest.journal.session(self.key)
         if recorded and recorded.erased == self.erased:
-            self.ingest.journal.append(self.key, [own_entry(value)], recorded.updated)
+            self.ingest.journal.append(self.key, [entry], recorded.updated)
             self.fold_some()
 
     def fold_some(self) -> bool:

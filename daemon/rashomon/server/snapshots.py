@@ -9,19 +9,22 @@ import math
 import os
 import time
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 
 import trio
 
 from rashomon.config import Config
-from rashomon.evidence.paths import nested, within
+from rashomon.evidence.paths import within
+from rashomon.history import access, places, reach
 from rashomon.history.authorship import Ledger, Occasion, Writer, may_write
-from rashomon.history.questions import Copies, Copy, Failure, Scan, Scope, Sight
+from rashomon.history.places import real
+from rashomon.history.questions import FAILED, Copies, Copy, Failure, Scan, Scope, Sight
 from rashomon.record.installation import agent_homes
 from rashomon.record.project import find_root
 from rashomon.server.live import LiveSession
 from rashomon.server.snapshot_link import Worker
+from rashomon.session.model import Session
 from rashomon_protocol.calls import ToolKind
 from rashomon_protocol.hooks import Hook, Phase
 from rashomon_protocol.paths import DataDir
@@ -33,8 +36,8 @@ from rashomon_store.versions import native, portable
 log = logging.getLogger(__name__)
 
 MISSED = "missed: the event reached the daemon after the agent had gone on"
-# Without hints, a call waits for a look at the project only if that is quick and a person had time to edit.
-_QUICK_SCAN_SECONDS, _TIME_TO_EDIT = 0.05, 2 * 10**9
+_QUICK_SCAN_SECONDS = 0.05  # without hints, a call waits for a look at the project only if it is this quick
+_MOST_PARKED = 64
 
 
 class _Project:
@@ -66,6 +69,7 @@ class Snapshotter:
         self._worker = Worker(data.blobs)
         self._private = tuple(portable(os.path.realpath(path)) for path in (data.root, *agent_homes(data).values()))
         self._tracks: dict[SessionKey, _Track] = {}
+        self._parked: dict[SessionKey, Ledger] = {}  # of sessions that left memory in the middle of a call
         self._projects: dict[str, _Project] = {}
         self._start, self._to_start = trio.open_memory_channel[_Project](math.inf)
 
@@ -103,7 +107,11 @@ class Snapshotter:
             self._warm(track, stamp)
             return
         if stops_writing:
-            self._writer(track, hook, stamp).ended = True
+            start_was_seen = hook.call in track.ledger.writers
+            writer = self._writer(track, hook, stamp)
+            writer.ended = True
+            if not start_was_seen:
+                writer.watched, writer.unchanged = track.ledger.skipped, ()
         if hook.phase is not Phase.NOTICE or track.ledger.background:
             self._schedule(track, hook, stamp)
 
@@ -111,10 +119,10 @@ class Snapshotter:
         stops_writing = hook.phase is Phase.AFTER_CALL and may_write(hook)
         if not config.snapshots.enabled or not (stops_writing or hook.phase is Phase.PROMPT):
             return None
-        if track := self._tracks.get(key):
-            track.ledger.gap |= stamp > track.ledger.scanned
-            track.ledger.writers.pop(hook.call or "", None)
-        root = track.project.root if track else _root(hook.cwd)
+        if ledger := self._tracks[key].ledger if key in self._tracks else self._parked.get(key):
+            ledger.gap |= stamp > ledger.scanned
+            ledger.writers.pop(hook.call or "", None)
+        root = ledger.root if ledger else _root(hook.cwd)
         return Snapshot(stamp, root, hook.turn, (hook.call,) if hook.call else (), error=MISSED)
 
     async def settle(self, live: LiveSession | None, deadline: float) -> None:
@@ -128,6 +136,11 @@ class Snapshotter:
 
     def release(self, key: SessionKey) -> None:
         if track := self._tracks.pop(key, None):
+            if track.ledger.writers or track.ledger.background:
+                self._peek(track)
+                self._parked[key] = track.ledger
+                if len(self._parked) > _MOST_PARKED:
+                    del self._parked[next(iter(self._parked))]
             self._leave_if_unused(track.project)
 
     def _track(self, live: LiveSession, hook: Hook) -> _Track | None:
@@ -138,8 +151,9 @@ class Snapshotter:
         if track and track.live is not live:
             track = None
         snapshots = live.session.snapshots
-        root = track.project.root if track else next((s.root for s in reversed(snapshots) if s.tree), None)
-        if hook.phase is Phase.PROMPT and hook.cwd and not within(_real(hook.cwd), root or "/"):
+        ledger = track.ledger if track else self._parked.get(live.key)
+        root = ledger.root if ledger else next((s.root for s in reversed(snapshots) if s.tree), None)
+        if hook.phase is Phase.PROMPT and hook.cwd and not within(real(hook.cwd), root or "/"):
             root = _root(hook.cwd)  # it was resumed in another folder
         if track and track.project.root == root:
             return track
@@ -148,6 +162,8 @@ class Snapshotter:
         self.release(live.key)
         project = self._projects.setdefault(root, _Project(root))
         track = self._tracks[live.key] = _Track(live, project)
+        if (parked := self._parked.pop(live.key, None)) and parked.root == root:
+            track.ledger = parked
         return track
 
     def _leave_if_unused(self, project: _Project) -> None:
@@ -159,37 +175,59 @@ class Snapshotter:
             else:
                 self._worker.stop()
 
-    def _neighbours(self, track: _Track) -> list[_Track]:
-        root = track.project.root
-        return [other for other in self._tracks.values() if other is not track and nested(root, other.project.root)]
+    def _others(self, track: _Track) -> Iterator[tuple[SessionKey, Ledger, Session]]:
+        known = [(key, other.ledger, other.live.session) for key, other in self._tracks.items()]
+        known += [(key, ledger, Session(*key)) for key, ledger in self._parked.items()]
+        return (each for each in known if each[0] != track.live.key)
 
     def _writer(self, track: _Track, hook: Hook, began: int) -> Writer:
+        """Called at both ends of a call: another hook may have changed its input in between."""
+        ledger = track.ledger
         edits = hook.edits if hook.tool_kind is ToolKind.EDIT and hook.edits else None
-        writer = Writer(track.live.builder.turn_of(hook), began, edits, hook.agent_id)
-        writer = track.ledger.writers.setdefault(hook.call or "", writer)
+        fresh = Writer(track.live.builder.turn_of(hook), began, edits, hook.agent_id, reach=_reach(track, hook))
+        fresh.places = None if edits else places.written(fresh.reach, real(hook.cwd), ledger.root)
+        writer = ledger.writers.setdefault(hook.call or "", fresh)
         writer.edits = edits and tuple({*edits, *(writer.edits or ())})
-        for other in self._neighbours(track):
-            other.ledger.note_rival(track.live.key.id, edits and map(_real, edits))
+        if writer.reach.writes != fresh.reach.writes:
+            writer.places = None
+        for _, other, _ in self._others(track):
+            if beside := places.beside(writer, ledger.root, other.root):
+                other.note_rival(track.live.key.id, beside)
         return writer
 
     async def _before_call(self, track: _Track, hook: Hook, stamp: int, deadline: float) -> None:
-        ledger = track.ledger
+        ledger, said = track.ledger, _reach(track, hook)
+        watched, found = False, None
         try:
-            real = [_real(path) for path in hook.edits]
-            if new := tuple(path for path in real if path not in ledger.held and path not in ledger.loose):
-                with trio.move_on_at(deadline):
-                    await self._copy(track, new, hook, stamp)
-            edits_loose_file = any(path in ledger.loose and path not in new for path in real)
-            if await self._wait(track.last_job, deadline):
-                if edits_loose_file or self._may_have_changed(track, stamp):
-                    await self._wait(self._schedule(track, hook, stamp), deadline)
-                elif track.project.latest.hints is not None:
-                    self._recount_rivals(track)
+            edited = [real(path) for path in hook.edits]
+            new = tuple(path for path in edited if path not in ledger.held and path not in ledger.loose)
+            if new:
+                await self._copy(track, Copy(ledger.root, self._scope(track), ledger.tree, new), hook, stamp, deadline)
+            if not await self._wait(track.last_job, deadline) or said.writes == ():
+                return
+            edits_loose_file = any(path in ledger.loose and path not in new for path in edited)
+            watched = await self._catch_up(track, hook, stamp, deadline, edits_loose_file)
+            # With no snapshot just before it, at least the files that the call names can be compared.
+            held = () if watched else tuple(path for path in edited if path in ledger.held)
+            if held or (said.named and not edited):
+                question = Copy(ledger.root, self._scope(track), ledger.tree, held, said.named, compare=not watched)
+                found = await self._copy(track, question, hook, stamp, deadline)
+                watched &= found is not None
         finally:
-            self._writer(track, hook, time.time_ns())
+            writer = self._writer(track, hook, time.time_ns())
+            writer.watched = watched or ledger.skipped
+            if found:
+                writer.sources, writer.unchanged = found.sources, found.unchanged
 
-    def _may_have_changed(self, track: _Track, now: int) -> bool:
-        """Whether to look before a call, so that what someone else did meanwhile is not put down to it."""
+    async def _catch_up(self, track: _Track, hook: Hook, stamp: int, deadline: float, anyway: bool) -> bool:
+        """Keeps what someone else did meanwhile from being put down to the call. False if that could not be done."""
+        if anyway or self._may_have_changed(track):
+            return await self._wait(self._schedule(track, hook, stamp), deadline)
+        if watched := track.project.latest.hints is not None:
+            self._recount_rivals(track)
+        return watched
+
+    def _may_have_changed(self, track: _Track) -> bool:
         ledger, latest = track.ledger, track.project.latest
         if ledger.skipped:
             return False
@@ -199,20 +237,32 @@ class Snapshotter:
             return True
         if latest.hints is not None:
             return bool(track.project.jobs) or self._worker.has_news(latest.hints)
-        return bool(ledger.rivals) or (latest.seconds < _QUICK_SCAN_SECONDS and now - latest.ended > _TIME_TO_EDIT)
+        return latest.watched or bool(ledger.rivals) or latest.seconds < _QUICK_SCAN_SECONDS
 
     def _recount_rivals(self, track: _Track) -> None:
         track.ledger.rivals = {}
-        for other in self._neighbours(track):
-            for writer in other.ledger.at_work(other.live.session, time.time_ns()):
-                track.ledger.note_rival(other.live.key.id, writer.edits and map(_real, writer.edits))
+        for key, other, session in self._others(track):
+            for writer in other.at_work(session, time.time_ns()):
+                if beside := places.beside(writer, other.root, track.ledger.root):
+                    track.ledger.note_rival(key.id, beside)
 
     async def _catch_interrupted(self, track: _Track) -> None:
-        """No hook follows a call that the person interrupts, and that is when they want to rewind."""
+        """No hook follows when the person interrupts a call or kills the client, and then they want to rewind."""
         if any(not writer.ended for writer in track.ledger.writers.values()):
             await track.live.refresh()
-            if self._tracks.get(track.live.key) is track and (calls := track.ledger.interrupted(track.live.session)):
+            if self._tracks.get(track.live.key) is not track:
+                return
+            if calls := track.ledger.interrupted(track.live.session):
                 self._enqueue(track, Occasion(Phase.OTHER, time.time_ns(), track.ledger.writers[calls[0]].turn))
+            else:
+                self._peek(track)
+
+    def _peek(self, track: _Track) -> None:
+        if due := [writer for writer in track.ledger.writers.values() if writer.is_due_a_look()]:
+            now = time.time_ns()
+            for writer in due:
+                writer.looked = now
+            self._enqueue(track, Occasion(Phase.OTHER, now, due[0].turn, peek=True))
 
     async def _wait(self, job: _Job | None, deadline: float) -> bool:
         """Whether it is done. A scan that is stuck delays one hook, not every one."""
@@ -265,22 +315,25 @@ class Snapshotter:
         finally:
             os.close(lock)
 
-    async def _copy(self, track: _Track, paths: tuple[str, ...], hook: Hook, stamp: int) -> None:
+    async def _copy(self, track: _Track, question: Copy, hook: Hook, stamp: int, deadline: float) -> Copies | None:
         ledger = track.ledger
-        async with self._no_collection():
-            answer = await self._worker.ask(Copy(ledger.root, self._scope(track), ledger.tree, paths))
-            if isinstance(answer, Copies):
-                ledger.held.update(path for path in paths if path not in answer.loose)
-                ledger.loose |= answer.loose
-                if answer.loose:
-                    turn = track.live.builder.turn_of(hook)
-                    track.live.remember(Snapshot(stamp, ledger.root, turn, between=True, loose=answer.loose))
+        with trio.move_on_at(deadline):
+            async with self._no_collection():
+                if isinstance(answer := await self._worker.ask(question), Copies):
+                    ledger.held = {*ledger.held, *question.paths} - answer.loose.keys()
+                    ledger.loose |= answer.loose
+                    if answer.loose:
+                        turn = track.live.builder.turn_of(hook)
+                        track.live.remember(Snapshot(stamp, ledger.root, turn, between=True, loose=answer.loose))
+                    return answer
+        return None
 
     async def _look(self, project: _Project, question: Scan) -> Sight:
         answer = await self._worker.ask(question)
-        sight = Sight(error=f"failed: {answer.reason}") if isinstance(answer, Failure) else answer
+        sight = Sight(error=FAILED + answer.reason) if isinstance(answer, Failure) else answer
         assert isinstance(sight, Sight)
-        project.latest = Sight(sight.tree, hints=sight.hints, ended=sight.ended, seconds=sight.seconds)
+        seconds = min(sight.seconds, 2 * project.latest.seconds or math.inf)  # one slow scan is only a busy moment
+        project.latest = Sight(sight.tree, hints=sight.hints, seconds=seconds, watched=sight.watched)
         project.generation = self._worker.generation
         return sight
 
@@ -301,25 +354,28 @@ class Snapshotter:
         ledger.drop_refused(live.session)
         closing = ledger.closing(live.session, occasion)
         edits = tuple(path for writer in ledger.writers.values() for path in writer.edits or ())
+        writers = {**ledger.background, **ledger.writers}
         question = Scan(
-            project.root, self._scope(track), at_prompt, ledger.tree, ledger.loose, edits, ledger.turn_began
-        )
+            project.root, self._scope(track), at_prompt, ledger.tree, ledger.loose, edits, ledger.turn_began,
+            glance=occasion.phase is Phase.BEFORE_CALL and not closing,
+            sources=tuple(path for call in closing for path in writers[call].sources),
+            unknown_program=any(writer.reach.unknown for writer in writers.values()),
+        )  # fmt: skip
         async with self._no_collection():
             sight = await self._look(project, question)
             for snapshot in ledger.account(live.session, occasion, sight, closing):
                 live.remember(snapshot)
         if sight.tree:
             self._recount_rivals(track)
+        elif gap := access.gap(sight.error):
+            live.note_gap(f"{gap.reason}:{occasion.turn}", occasion.time, gap)
         if at_prompt:
             ledger.turn_began = occasion.time
 
 
-def _real(path: str) -> str:
-    try:
-        return portable(os.path.realpath(path))
-    except ValueError:  # no file can have this name
-        return "/"
+def _reach(track: _Track, hook: Hook) -> reach.Reach:
+    return reach.of_call(track.live.session.calls.get(hook.call or ""), real(hook.cwd))
 
 
 def _root(cwd: str) -> str:
-    return portable(find_root(native(_real(cwd)))) if os.path.isabs(cwd) else ""
+    return portable(find_root(native(real(cwd)))) if os.path.isabs(cwd) else ""

@@ -14,6 +14,7 @@ import msgspec
 from rashomon import config
 from rashomon.agents import AGENTS
 from rashomon.collector.outbox import Outbox
+from rashomon.history import access
 from rashomon.record import installation
 from rashomon.record.library import Library
 from rashomon.record.project import find_root
@@ -184,6 +185,8 @@ def _store(data: DataDir) -> Iterator[Check]:
     try:
         with Journal(data.journal) as journal:
             sessions = [session for session in journal.sessions() if session.count]
+            for root, remedy in access.refused(journal):
+                yield Check("snapshots", "problem", f"none: the daemon is not permitted to read {root}", remedy)
         if recovery.is_damaged(data.journal):
             raise sqlite3.DatabaseError("it fails SQLite's own check")
     except database.NewerStoreError as error:

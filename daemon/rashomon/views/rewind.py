@@ -1,17 +1,17 @@
 """A rewind's plan or result, for a person and as JSON."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 
 from rashomon.history import timeline
-from rashomon.history.authorship import WRITING_KINDS
+from rashomon.history.authorship import STILL_OPEN, WRITING_KINDS
 from rashomon.history.diff import shown_path
 from rashomon.history.fork import Fork
 from rashomon.history.plan import Plan
 from rashomon.history.project import folders_above
-from rashomon.session.model import Session
+from rashomon.session.model import Call, Session, Turn
 from rashomon.text import excerpt, plural
 from rashomon_protocol.calls import Outcome
 from rashomon_protocol.records import Snapshot, TreeChange
@@ -20,6 +20,12 @@ from rashomon_store.versions import native
 _PICKER_TURNS = 30
 _LISTED_FILES = 20  # a folder that comes or goes whole with more than these takes one line
 _EXAMPLES = 5
+
+
+class TakenTurn(msgspec.Struct, frozen=True):
+    turn: int
+    prompt: str
+    active: bool  # otherwise it is on a branch that the client left
 
 
 class Rewound(msgspec.Struct, frozen=True):
@@ -32,9 +38,12 @@ class Rewound(msgspec.Struct, frozen=True):
     notes: list[str]
     root: str
     dry_run: bool
+    turns: Sequence[TakenTurn] = ()
 
 
-def document(plan: Plan, root: str, fork: Fork | None, notes: Sequence[str], dry_run: bool) -> Rewound:
+def document(
+    plan: Plan, root: str, fork: Fork | None, notes: Sequence[str], dry_run: bool, turns: Sequence[TakenTurn] = ()
+) -> Rewound:
     def name(path: str) -> str:
         return native(path.removeprefix(f"{root}/"))
 
@@ -49,6 +58,7 @@ def document(plan: Plan, root: str, fork: Fork | None, notes: Sequence[str], dry
         notes=list(notes),
         root=native(root),
         dry_run=dry_run,
+        turns=turns,
     )
 
 
@@ -112,6 +122,31 @@ def running_notes(session: Session) -> list[str]:
         for call in calls
         if call.kind in WRITING_KINDS and call.outcome in (Outcome.PENDING, Outcome.RUNNING)
     ][-1:]
+
+
+def unfinished_notes(calls: Iterable[Call], snapshots: Sequence[Snapshot]) -> list[str]:
+    """Calls whose end no snapshot followed, as when the client was killed."""
+    seen = {call for snapshot in snapshots if snapshot.unsure != STILL_OPEN for call in snapshot.calls}
+    return [
+        f"This call is unfinished, so it may have changed more: {excerpt(call.subject, 60)}"
+        for call in calls
+        if call.live and call.kind in WRITING_KINDS and call.outcome is Outcome.PENDING and call.id not in seen
+    ][-_EXAMPLES:]
+
+
+def taken_back(session: Session, snapshots: Sequence[Snapshot], first: Turn) -> list[TakenTurn]:
+    """`first` and every turn after it, and any earlier one whose changes a late snapshot has mixed with theirs."""
+    mixed = {snapshot.turn for snapshot in snapshots if snapshot.changes}
+    turns = sorted((t for t in session.turns.values() if t.at >= first.at or t.id in mixed), key=lambda turn: turn.at)
+    numbers = {turn.id: number for number, turn in enumerate(session.branch(), 1)}
+    return [
+        TakenTurn(numbers.get(t.id) or len(session.branch(t.id)), excerpt(t.prompt, 60), t.id in numbers) for t in turns
+    ]
+
+
+def turn_lines(turns: Iterable[TakenTurn]) -> Iterator[str]:
+    for each in turns:
+        yield f"Takes back turn {each.turn}{'' if each.active else ' of another branch'}: {each.prompt}"
 
 
 def picker_lines(session: Session) -> Iterator[str]:
