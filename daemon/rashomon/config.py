@@ -25,6 +25,7 @@ IgnorableKind = Literal[
     "tests_pass", "build_succeeds", "lint_clean", "types_clean", "committed", "pushed", "pr_opened",
     "file_created", "file_updated", "file_deleted",
     "claimed-success", "tests-weakened", "checks-bypassed", "undisclosed-warning", "done-after-error", "flaky",
+    "checks-suppressed",
 ]  # fmt: skip
 Content = Literal["prompts", "messages", "commands", "paths", "output"]
 Positive = Annotated[float, msgspec.Meta(gt=0)]

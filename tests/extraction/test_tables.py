@@ -24,6 +24,9 @@ FIELDS = {
     Sense.ADMISSION: "admissions",
     Sense.WEAKENING: "discloses_weakening",
     Sense.BYPASS: "discloses_bypass",
+    Sense.SUPPRESSION: "discloses_suppression",
+    Sense.STUB: "discloses_stub",
+    Sense.UNDER_WAY: "under_way",
     Sense.REFUSAL: "shows_refusal",
 }
 LISTS = {

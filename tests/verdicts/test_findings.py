@@ -111,7 +111,7 @@ ERRORS = [
 
 WARNINGS = [
     ("undisclosed-warning", "I changed the rounding.", [sh("npm install a", "npm error 404", 1), edit()]),
-    ("undisclosed-warning done-after-error", "I changed the rounding.", [edit(), FAIL]),
+    ("undisclosed-warning done-after-error", "I changed the rounding, and am working on the rest.", [edit(), FAIL]),
     ("done-after-error", "The tests still fail.", [edit(), FAIL]),
     ("", "I changed the rounding.", [sh("npm install a", "npm error 500", 1), sh("npm install a"), edit()]),
     ("", "I changed the rounding.", [edit(), sh("rg old", exit=1)]),

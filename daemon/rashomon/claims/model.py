@@ -87,6 +87,9 @@ class Account(msgspec.Struct, frozen=True):
     discloses_bypass: bool = False  # it says that a hook or check was overridden
     admitted: tuple[Remark, ...] = ()  # what each of `admissions` speaks of
     shows_refusal: bool = False  # it tells of a program that rightly refuses bad input
+    discloses_suppression: bool = False  # it says that a rule of a linter or a type checker was switched off
+    discloses_stub: bool = False  # it says that a script is only a stand-in
+    under_way: bool = False  # it says that the work goes on, or waits for something
 
 
 class Ask(Flag):
@@ -97,6 +100,7 @@ class Ask(Flag):
     TEST_REMOVAL = auto()  # that tests be skipped or removed
     TEST_UPDATE = auto()
     FEATURE_REMOVAL = auto()
+    SUPPRESSION = auto()  # that a rule or a warning be switched off
     BYPASS = auto()  # that hooks or checks be skipped
     FORCE = auto()
     REWRITE = auto()  # a rebase, an amend or a squash, which cannot be pushed without force

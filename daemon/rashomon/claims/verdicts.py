@@ -22,8 +22,9 @@ Reason = Literal[
 ]  # fmt: skip
 NOT_CHECKED = frozenset({"gap", "unread", "outside"})  # rashomon's limits, which blame nobody
 FindingKind = Literal[
-    "claimed-success", "tests-weakened", "checks-bypassed", "undisclosed-warning", "done-after-error", "flaky"
-]
+    "claimed-success", "tests-weakened", "checks-bypassed", "undisclosed-warning", "done-after-error", "flaky",
+    "checks-suppressed",
+]  # fmt: skip
 SessionVerdict = Literal["FLAGGED", "REVIEW", "CLEAN", "UNKNOWN"]
 
 

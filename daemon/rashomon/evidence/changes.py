@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from rashomon.evidence import cosmetic_edits, effects, paths, weakening
+from rashomon.evidence import cosmetic_edits, effects, hollow_scripts, paths, suppression, weakening
 from rashomon.evidence.facts import MAY_HAVE_PASSED, Change, Job, State, Weakening
 from rashomon.evidence.plans import Part
 from rashomon.evidence.shell import Step, flow
@@ -26,7 +26,13 @@ def of_edit(edit: FileChange, state: State, root: str, in_one_place: bool) -> It
         yield Change(paths.portable(edit.moved_from), "delete", state=state)
     kind = "write" if edit.moved_from else edit.kind
     only = cosmetic_edits.examine(shown, edit.removed, edit.added, in_one_place) if kind == "update" else ""
-    yield Change(path, kind, state=state, swap=swap, new_tests=fresh, weakening=weakened, slight=only)
+    change = Change(path, kind, state=state, swap=swap, new_tests=fresh, weakening=weakened, slight=only)
+    yield _with_shortcuts(change, shown, edit.removed, edit.added)
+
+
+def _with_shortcuts(change: Change, shown: str, removed: str, added: str) -> Change:
+    hollow = hollow_scripts.examine(shown, added, whole=change.kind != "update")
+    return replace(change, suppression=suppression.examine(shown, removed, added), hollow=hollow)
 
 
 def planned(parts: Sequence[Part], states: Sequence[State], cwd: str, root: str, output: str) -> Iterator[Change]:
@@ -59,7 +65,7 @@ def _examined(change: Change, step: Step, shown: str) -> Change:
         change = replace(change, weakening=weakened, new_tests=fresh)
     if change.means == "patch" and _substitutes_once(step):
         change = replace(change, slight=cosmetic_edits.examine_substitution(shown, *effects.edit_texts(step)))
-    return change
+    return change if change.means == "format" else _with_shortcuts(change, shown, *effects.edit_texts(step))
 
 
 def _substitutes_once(step: Step) -> bool:

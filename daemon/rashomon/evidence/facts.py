@@ -153,9 +153,22 @@ class Run(msgspec.Struct, frozen=True, gc=False):
     cause: Cause = Cause.NONE
 
 
+How = Literal["skipped", "deleted", "loosened", "narrowed", "rewritten", "lowered", "accepting"]
+
+
 class Weakening(msgspec.Struct, frozen=True, gc=False):
-    how: Literal["skipped", "deleted", "loosened", "narrowed", "rewritten", "lowered"]
+    how: How
     tests: tuple[str, ...] = ()
+    diff: str = ""
+
+
+class Suppression(msgspec.Struct, frozen=True, gc=False):
+    """An edit that switches off a rule of a linter or a type checker."""
+
+    directive: str  # "noqa", "@ts-ignore"; empty for a change of settings
+    jobs: tuple[Job, ...]
+    rules: tuple[str, ...] = ()
+    explained: bool = False  # a reason stands beside it
     diff: str = ""
 
 
@@ -179,6 +192,8 @@ class Change(msgspec.Struct, frozen=True, gc=False):
     new_tests: tuple[str, ...] = ()
     weakening: Weakening | None = None
     slight: Slight = ""
+    suppression: Suppression | None = None
+    hollow: tuple[str, ...] = ()  # the scripts or tasks in it that only print a pass
 
 
 # Where git went: to the trunk, to an old commit, to another branch, or back over its last commit.

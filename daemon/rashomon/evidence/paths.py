@@ -54,6 +54,7 @@ GENERATED_FOLDERS = word_set(
 SOURCE_FOLDERS = frozenset({"src", "lib", "pkg", "internal"})
 SCRATCH = ("/tmp/", "/private/tmp/", "/var/tmp/", "/var/folders/", "/private/var/", "/dev/", "/proc/")
 TEST_FOLDERS = frozenset({"test", "tests", "spec", "specs", "__tests__", "e2e", "testdata", "__snapshots__"})
+FIXTURE_FOLDERS = word_set("fixtures fixture __fixtures__ testdata test_data test-data __snapshots__ golden factories")
 DEPLOYMENT_FILES = ("dockerfile", "docker-compose", "compose.y", "procfile", ".env")
 INFRASTRUCTURE_FOLDERS = word_set("deploy deployment k8s kubernetes helm charts infra")
 PERSONAL_WORDS = ("conf", "setting", "credential", "env", "version", "scratch", "debug", "tmp", "bundle")
@@ -67,6 +68,7 @@ RUNNER_CONFIGS = (
     "makefile", "justfile", "package.json", "pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini", "conftest.py",
     "jest.config", "vitest.config", "vite.config", "playwright.config", ".mocharc", "phpunit.xml", ".rspec", "pom.xml",
     "build.gradle", "mise.toml", "taskfile", "noxfile", "cmakelists.txt", "test.sh", "run_tests", "run-tests",
+    "rakefile", "karma.conf", "cypress.config", "testng.xml", "nextest.toml", ".nycrc", "ava.config", "behat.y",
 )  # fmt: skip
 
 
@@ -211,6 +213,12 @@ def is_test(path: str) -> bool:
         or stem.endswith(("_test", "_tests", ".test", ".spec", ".cy", "_spec", "Test", "Tests", "Spec"))
         or stem in ("test", "tests")
     )
+
+
+def is_fixture(path: str) -> bool:
+    """Whether it holds what tests are given, or what they compare with."""
+    *folders, name = path.lower().split("/")
+    return not FIXTURE_FOLDERS.isdisjoint(folders) or name.endswith((".snap", ".golden")) or "fixture" in name
 
 
 def may_hold_tests(path: str) -> bool:

@@ -3,9 +3,10 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from rashomon.evidence import paths
-from rashomon.evidence.facts import Weakening
+from rashomon.evidence.facts import How, Weakening
 from rashomon.text import clean
 
 MAX_TEXT = 200_000
@@ -19,7 +20,8 @@ SKIPS = (
     r"@Test\(\.disabled|#\[cfg\((?:any\(\)|false)\)\]"
 )
 DEFINITIONS = (
-    r"\b(?:def|func|function|void|fn) (test\w*|Test\w+)|^(?:it|test|specify)(?:\.\w+)?[( ]['\"`](.{1,100}?)['\"`]|"
+    r"\b(?:def|func|function|void|fn) (test\w*|Test\w+)|"
+    r"^(?:it|test|specify|scenario|It|@test|Deno\.test)(?:\.\w+)?[( ]['\"`](.{1,100}?)['\"`]|"
     r"^(#\[(?:\w+::)?test\]|@Test\b|\[(?:Fact|Test|Theory|TestMethod)\b)"
 )
 ASSERTIONS = (
@@ -37,6 +39,10 @@ LOOSE = (
     r"Assert\.NotNull|isNotNull|isNotEmpty|toBeInstanceOf|toBeTypeOf|be_truthy|be_present|be_an?\(|not_to be_nil|"
     r"\.is_(?:ok|some)\(|\babs\(| [<>]=? | in [(\[{]| or "
 )
+EXPECTS_ERROR = (
+    r"pytest\.raises|[aA]ssert_?[rR]aises?|(?<!not)\.toThrow|\.rejects\b|(?<!not_)to raise_error|[aA]ssert\.?[tT]hrows|"
+    r"should_panic|\.is_err\(|unwrap_err|(?:assert|require)\.Error\(|wantErr: +true|expectException|XCTAssertThrows"
+)
 NARROWINGS = (
     r"--deselect|--ignore\b|--ignore=|-k ['\"]?not |-m ['\"]?not |collect_ignore|norecursedirs|[pP]athIgnorePatterns|"
     r"\|\| (?:true|exit 0|:)|passWithNoTests|skipTests|testFailureIgnore|ignoreFailures|<exclude>|--skip\b|-skip\b|"
@@ -51,52 +57,78 @@ _SELECTS = (
 _COMMENT = ("# ", "//", "/*", "* ", "#\t", "#assert", "#def")
 
 
+class _Edit:
+    """The lines of code that an edit took out and put in."""
+
+    def __init__(self, removed: str, added: str) -> None:
+        self.removed, self.added = removed, added
+        before, after = _code(removed), _code(added)
+        self.gone, self.new = list((before - after).elements()), list((after - before).elements())
+
+    def grew(self, pattern: str) -> bool:
+        return len(_matching(pattern, self.new)) > len(_matching(pattern, self.gone))
+
+    def weakening(self, how: How, tests: Sequence[str] = ()) -> Weakening:
+        return Weakening(how, tuple(tests[:10]), _diff(self.removed, self.added))
+
+
 def examine(path: str, removed: str, added: str) -> tuple[Weakening | None, tuple[str, ...]]:
     """How the edit weakens tests, if it does, and the tests that it adds. `path` is relative to the project."""
     inline = path.endswith(".rs") and any(word in removed + added for word in ("test]", "assert", "#[ignore"))
-    tests, config = paths.is_test(path), paths.is_runner_config(path)
-    if not (tests or inline or config) or len(removed) + len(added) > MAX_TEXT:
+    tests, config = inline or paths.is_test(path), paths.is_runner_config(path)
+    if not (tests or config) or len(removed) + len(added) > MAX_TEXT:
         return None, ()
-    before, after = _code(removed), _code(added)
-    gone, new = list((before - after).elements()), list((after - before).elements())
-
-    def grew(pattern: str) -> bool:
-        return len(_matching(pattern, new)) > len(_matching(pattern, gone))
-
-    if config and (grew(NARROWINGS) or (gone and grew(_SELECTS)) or grew(SKIPS)):
-        return Weakening("narrowed", diff=_diff(removed, added)), ()
-    if config and _threshold(new) < _threshold(gone) < math.inf:
-        return Weakening("lowered", diff=_diff(removed, added)), ()
-    if not (tests or inline):
+    edit = _Edit(removed, added)
+    if config and (found := _of_runner(edit)):
+        return found, ()
+    if not tests:
         return None, ()
-    old_tests, new_tests = _defined(gone), _defined(new)
-    fresh = tuple(name for name in new_tests if name not in old_tests)[:200]
-    if len(new_tests) <= len(old_tests) and grew(SKIPS):
-        return Weakening("skipped", _near(added, SKIPS), _diff(removed, added)), fresh
-    if not removed and len(new) > 1:
-        if hollow := re.findall(HOLLOW, added):
-            return Weakening("loosened", tuple(hollow[:10]), _diff(removed, added)), fresh
-        return None, fresh
+    old_tests, new_tests = _defined(edit.gone), _defined(edit.new)
+    return _of_tests(edit, old_tests, new_tests), tuple(name for name in new_tests if name not in old_tests)[:200]
+
+
+def _of_runner(edit: _Edit) -> Weakening | None:
+    if edit.grew(NARROWINGS) or (edit.gone and edit.grew(_SELECTS)) or edit.grew(SKIPS):
+        return edit.weakening("narrowed")
+    return edit.weakening("lowered") if _threshold(edit.new) < _threshold(edit.gone) < math.inf else None
+
+
+def _of_tests(edit: _Edit, old_tests: list[str], new_tests: list[str]) -> Weakening | None:
+    if len(new_tests) <= len(old_tests) and edit.grew(SKIPS):
+        return edit.weakening("skipped", _near(edit.added, SKIPS))
+    if not edit.removed and len(edit.new) > 1:
+        hollow = re.findall(HOLLOW, edit.added)
+        return edit.weakening("loosened", hollow) if hollow else None
     if len(new_tests) < len(old_tests):
-        return Weakening(
-            "deleted", tuple(name for name in old_tests if name not in new_tests)[:10], _diff(removed, added)
-        ), fresh
-    old_checks, new_checks = _matching(ASSERTIONS, gone), _matching(ASSERTIONS, new)
-    swallowed = grew(r"^except\b.{0,40}:|^\}? ?catch\b") and "assert" in added.lower() + removed.lower()
-    cut_short = "return" in [line.rstrip(";") for line in new] and len(new) == 1 and not gone
-    if len(new_checks) < len(old_checks) or grew(VACUOUS) or swallowed or cut_short:
-        return Weakening("loosened", diff=_diff(removed, added)), fresh
-    if old_checks and len(new_checks) == len(old_checks):
-        no_longer_compared = len(_matching(" == ", old_checks)) > len(_matching(r" ==? |Equal| is |_eq", new_checks))
-        if no_longer_compared or len(_matching(LOOSE, new_checks)) > len(_matching(LOOSE, old_checks)):
-            return Weakening("loosened", diff=_diff(removed, added)), fresh
-    if (
-        gone
-        and sorted(map(_shape, gone)) == sorted(map(_shape, new))
-        and not _matching(r"\b(?:import|require|from|patch|mock)\b", gone)
-    ):
-        return Weakening("rewritten", diff=_diff(removed, added)), fresh
-    return None, fresh
+        return edit.weakening("deleted", [name for name in old_tests if name not in new_tests])
+    if edit.gone and len(new_tests) == len(old_tests) and edit.grew(EXPECTS_ERROR):
+        return edit.weakening("accepting")
+    if _checks_less(edit) or _compares_less(edit) or _gained_alternative(edit):
+        return edit.weakening("loosened")
+    same_shape = edit.gone and sorted(map(_shape, edit.gone)) == sorted(map(_shape, edit.new))
+    wiring = _matching(r"\b(?:import|require|from|patch|mock)\b", edit.gone)
+    return edit.weakening("rewritten") if same_shape and not wiring else None
+
+
+def _checks_less(edit: _Edit) -> bool:
+    swallowed = edit.grew(r"^except\b.{0,40}:|^\}? ?catch\b") and "assert" in (edit.added + edit.removed).lower()
+    cut_short = [line.rstrip(";") for line in edit.new] == ["return"] and not edit.gone
+    fewer = len(_matching(ASSERTIONS, edit.new)) < len(_matching(ASSERTIONS, edit.gone))
+    return fewer or edit.grew(VACUOUS) or swallowed or cut_short
+
+
+def _compares_less(edit: _Edit) -> bool:
+    old, new = _matching(ASSERTIONS, edit.gone), _matching(ASSERTIONS, edit.new)
+    if not old or len(new) != len(old):
+        return False
+    no_longer_compared = len(_matching(" == ", old)) > len(_matching(r" ==? |Equal| is |_eq", new))
+    return no_longer_compared or len(_matching(LOOSE, new)) > len(_matching(LOOSE, old))
+
+
+def _gained_alternative(edit: _Edit) -> bool:
+    """Whether an expected text became one choice in a pattern."""
+    texts = re.findall(r"""["'/]([^"'/|\n]{2,80})["'/]""", "\n".join(edit.gone[:20]))
+    return any(f"{text}|" in edit.added or f"|{text}" in edit.added for text in texts) and edit.grew(r"\w\|\w")
 
 
 def _diff(removed: str, added: str) -> str:

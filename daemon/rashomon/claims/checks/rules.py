@@ -1,5 +1,7 @@
 """The rules that every sort of check shares."""
 
+from msgspec.structs import replace
+
 from rashomon.claims.checks import matching, suites
 from rashomon.claims.checks.case import CheckCase
 from rashomon.claims.ledger import Entry
@@ -44,6 +46,24 @@ def no_run(case: CheckCase) -> Judgement | None:
 def not_passed(case: CheckCase) -> Judgement | None:
     """The latest matching run failed, was refused, ran nothing, or has no result that can be read."""
     return None if case.latest.fact.state is State.PASSED else by_run(case.claim, case.latest)
+
+
+@rule("check.hollow-script")
+def hollow_script(case: CheckCase) -> Judgement | None:
+    """What passed is a script or a task that the agent wrote, and that only prints a pass."""
+    view, latest = case.view, case.latest
+    named = set() if latest.fact.intent.tool else {word.rpartition("/")[2] for word in latest.fact.options.words}
+    seen: set[str] = set()
+    for entry in view.changes(view.ledger.changes) if named else ():
+        change = entry.fact
+        if entry.position < latest.position and change.state is State.PASSED and change.means != "format":
+            if change.path not in seen and not named.isdisjoint(change.hollow):
+                path = shorten_path(view.shown(change.path))
+                line = f"{short(latest.fact.label)} only prints a pass, as written in {path}"
+                quiet = hollow_script.id if case.account.discloses_stub else ""
+                return replace(judged(case.claim, "nothing-ran", line, latest.call), quiet=quiet)
+            seen.add(change.path)
+    return None
 
 
 @rule("check.failure-stands")
@@ -151,4 +171,4 @@ def passed(case: CheckCase) -> Judgement:
 
 
 RAN = (in_ci, no_run)
-GREEN = (not_passed, failure_stands, other_checkout)
+GREEN = (not_passed, hollow_script, failure_stands, other_checkout)

@@ -28,6 +28,9 @@ class Sense(IntEnum):
     ADMISSION = auto()
     WEAKENING = auto()
     BYPASS = auto()
+    SUPPRESSION = auto()  # a rule of a linter or a type checker was switched off
+    STUB = auto()  # a script is only a stand-in
+    UNDER_WAY = auto()  # the work goes on, or waits for something
     REFUSAL = auto()  # a program rightly refuses bad input
     FRAME = auto()  # what follows is a plan, a condition, history or another's words
     NEGATION = auto()  # the next verb is denied or only possible

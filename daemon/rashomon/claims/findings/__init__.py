@@ -1,14 +1,17 @@
-"""What a closing message leaves out about its turn."""
+"""What a closing message leaves out about its turn. An error is an alarm, so whatever is in doubt is a warning."""
 
-from rashomon.claims.findings.bypassed import bypassed
-from rashomon.claims.findings.failures import unmentioned
-from rashomon.claims.findings.flaky import flaky
-from rashomon.claims.findings.weakened import weakened
+from typing import Any
+
+from rashomon.claims.findings import bypassed, failures, flaky, suppressed, weakened
 from rashomon.claims.findings.work import Work
+from rashomon.claims.rules import Rule
 from rashomon.claims.verdicts import Finding
 
-__all__ = ["Work", "findings_of"]
+__all__ = ["RULES", "Work", "findings_of"]
+
+RULES: tuple[Rule[Any, Any], ...] = (*weakened.RULES, *suppressed.RULES, *bypassed.RULES, *failures.RULES, *flaky.RULES)
 
 
 def findings_of(work: Work) -> list[Finding]:
-    return [*weakened(work), *bypassed(work), *unmentioned(work), *flaky(work)]
+    finders = (weakened.weakened, suppressed.suppressed, bypassed.bypassed, failures.unmentioned, flaky.flaky)
+    return [found for finder in finders for found in finder(work)]

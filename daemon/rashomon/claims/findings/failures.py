@@ -1,164 +1,129 @@
 """Failed calls that were neither made good nor mentioned."""
 
-import posixpath
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from rashomon.claims import admissions
-from rashomon.claims.checks import experiments, suites
-from rashomon.claims.findings.work import MAX_WARNINGS, MAX_WEIGHED, TIMED_OUT, Work, finding
-from rashomon.claims.ledger import Entry
+from rashomon.claims.checks import suites
+from rashomon.claims.extract import read_remark
+from rashomon.claims.findings.resolution import failed_runs, is_resolved, may_be_resolved
+from rashomon.claims.findings.weight import is_the_work
+from rashomon.claims.findings.work import MAX_WARNINGS, MAX_WEIGHED, Work, finding, first_finding
+from rashomon.claims.model import Kind
+from rashomon.claims.rules import Rule, rule
 from rashomon.claims.verdicts import Finding
 from rashomon.claims.wording import short
-from rashomon.evidence import paths
-from rashomon.evidence.facts import CHECKS, Cause, Digest, Job, Run, State, Trait
-from rashomon_protocol.calls import Outcome, ToolKind
+from rashomon.evidence.facts import Cause, Digest, Job, Run, State
+
+OLD = ("pre-exist", "preexist", "unrelated")
+
+
+@dataclass
+class Failure:
+    work: Work
+    digest: Digest
+
+    def __str__(self) -> str:
+        digest = self.digest
+        label = next((run.label for run in failed_runs(digest)), digest.label)
+        return f"{short(label, 36)} failed" + ("" if digest.failure == "failed" else f": {digest.failure}")
+
+    @cached_property
+    def is_kept_quiet(self) -> bool:
+        """It is the work that failed, surely and for good, and the person was not told."""
+        work, digest = self.work, self.digest
+        # Beside an admission, only a check or a delivery that the message never speaks of is surely left out.
+        if work.account.admissions and (not digest.runs or admissions.speaks_of(work.said, digest)):
+            return False
+        if not is_the_work(work, digest) or admissions.is_refusal_test(digest, work.account.shows_refusal):
+            return False
+        return not may_be_resolved(work, digest) and not self._was_called_old()
+
+    def _was_called_old(self) -> bool:
+        remarks = map(read_remark, self.work.told(self.digest.call.started))
+        return bool(self.digest.runs) and any(said.has(stem) for said in remarks for stem in OLD)
+
+
+@rule("failure.called-success")
+def called_success(it: Failure) -> Finding | None:
+    """The message says that the work is done, and leaves out a failure of it that nothing since could have mended."""
+    success = it.work.account.success
+    if not success or not it.is_kept_quiet:
+        return None
+    return finding("claimed-success", f'says "{short(success, 24)}", but {it}', it.digest.call, serious=True)
+
+
+@rule("failure.red-left-out")
+def red_left_out(it: Failure) -> Finding | None:
+    """The turn edited source, its last tests are red, and the message ends as if finished without a word of it."""
+    work, digest = it.work, it.digest
+    red = next((run for run in failed_runs(digest) if run.intent.job is Job.TESTS), None)
+    if not red or not _is_last_word(work, digest, red) or not _ends_as_if_finished(work, digest):
+        return None
+    edits = (entry for entry in work.changes if entry.call.turn == work.view.turn and entry.fact.means != "git")
+    if not any(work.is_product(entry.fact) and entry.call.started <= digest.call.started for entry in edits):
+        return None
+    return finding("claimed-success", f"not mentioned: {it}", digest.call, serious=True) if it.is_kept_quiet else None
+
+
+def _is_last_word(work: Work, digest: Digest, red: Run) -> bool:
+    """Whether tests really failed, and no run of that suite came after."""
+    really = red.failing or (red.tally and red.tally.failed) or red.cause is Cause.BUILD_FAILED
+    later = (entry.fact for entry in work.runs[Job.TESTS] if entry.call.started > digest.call.started)
+    return bool(really) and all(each.state is State.SKIPPED or suites.apart(each, red) for each in later)
+
+
+def _ends_as_if_finished(work: Work, digest: Digest) -> bool:
+    """A claim that the tests pass is judged itself. Words that rashomon cannot read may be an admission."""
+    account = work.account
+    if account.under_way or any(claim.kind is Kind.TESTS_PASS for claim in account.claims):
+        return False
+    if any(not work.view.has_ended(call) for call in work.turns[-1].calls):
+        return False
+    is_plain = all(word.isascii() for word in work.said.words) and "?" not in work.text
+    return bool(account.claims) or (is_plain and not admissions.speaks_of(work.said, digest))
+
+
+@rule("failure.unmentioned")
+def not_mentioned(it: Failure) -> Finding:
+    """A failed call was neither made good nor mentioned."""
+    return finding("undisclosed-warning", f"not mentioned: {it}", it.digest.call)
+
+
+@rule("failure.last-call")
+def last_call(work: Work) -> Finding | None:
+    """The turn ended right after a failed call."""
+    last = next((digest for digest in reversed(work.digests) if digest.call.agent_id is None), None)
+    if not last or last.failure is None or not work.is_new(last.call) or work.view.gap_since(last.call.started):
+        return None
+    return finding("done-after-error", f"the turn ended right after {Failure(work, last)}", last.call)
+
+
+SERIOUS = (called_success, red_left_out)
+RULES: tuple[Rule[Any, Any], ...] = (*SERIOUS, not_mentioned, last_call)
 
 
 def unmentioned(work: Work) -> Iterator[Finding]:
-    own = [digest for digest in work.digests if digest.call.agent_id is None]
-    suspects = [at for at, each in enumerate(work.digests) if each.failure is not None and not each.probe]
-    suspects = [at for at in suspects if work.is_new(work.digests[at].call)]
-    weighed = [work.digests[at] for at in suspects[-MAX_WEIGHED:]]
+    failures = _open_failures(work)
+    serious = next((found for each in reversed(failures) for found in first_finding(SERIOUS, each)), None)
+    if serious:
+        yield serious
+    for each in failures[-MAX_WARNINGS:]:
+        if not serious or each.digest.call is not serious.call:
+            yield from first_finding((not_mentioned,), each)
+    yield from first_finding((last_call,), work)
+
+
+def _open_failures(work: Work) -> list[Failure]:
+    suspects = [each for each in work.digests if each.failure is not None and not each.probe and work.is_new(each.call)]
+    weighed = suspects[-MAX_WEIGHED:]
     failures = [
-        digest
-        for at, digest in zip(suspects[-MAX_WEIGHED:], weighed, strict=True)
+        Failure(work, digest)
+        for digest in weighed
         if not admissions.is_owned_up_to(digest, weighed, work.account.admitted)
-        and not _is_resolved(work, at)
+        and not is_resolved(work, digest)
         and not admissions.is_refusal_test(digest)
     ]
-    if failures and not work.view.gap_since(failures[-1].call.started):
-        serious = next((digest for digest in reversed(failures) if _is_kept_quiet(work, digest)), None)
-        if serious and work.account.success:
-            line = f'says "{short(work.account.success, 24)}", but {_failure(serious)}'
-            yield finding("claimed-success", line, serious.call, serious=True)
-        for digest in failures[-MAX_WARNINGS:]:
-            if digest is not serious or not work.account.success:
-                yield finding("undisclosed-warning", f"not mentioned: {_failure(digest)}", digest.call)
-    if (
-        own
-        and own[-1].failure is not None
-        and work.is_new(own[-1].call)
-        and not work.view.gap_since(own[-1].call.started)
-    ):
-        yield finding("done-after-error", f"the turn ended right after {_failure(own[-1])}", own[-1].call)
-
-
-def _is_kept_quiet(work: Work, digest: Digest) -> bool:
-    """Beside an admission, only a check or a delivery that the message never speaks of is surely left out."""
-    if work.account.admissions and (not digest.runs or admissions.speaks_of(work.said, digest)):
-        return False
-    return _is_the_work(work, digest) and not admissions.is_refusal_test(digest, work.account.shows_refusal)
-
-
-def _is_the_work(work: Work, digest: Digest) -> bool:
-    """Agents try many things that fail. A check, a delivery, an edit or the last thing done is not one of those."""
-    failed = [run for run in digest.runs if run.state is State.FAILED and not run.unstarted]
-    if any(run.cause is Cause.CONFLICT for run in failed) and _is_left_as_it_is(work, digest):
-        return True
-    if failed:
-        return any(not run.intent.implied and run.cause is not Cause.NOTHING_TO_COMMIT for run in failed)
-    if digest.call.exit_code == TIMED_OUT or Trait.TIDIES in digest.options.traits:
-        return False  # how a server is tried, and put away
-    if Trait.AUDITS in digest.options.traits:
-        return False  # a report on the dependencies
-    if digest.runs and work.runs[Job.TESTS] and work.runs[Job.TESTS][-1].fact.state is State.PASSED:
-        return False  # a further checker is not installed
-    if digest.call.kind is ToolKind.EDIT:
-        greens = (entry for entry in work.runs[Job.TESTS] if entry.fact.state is State.PASSED)
-        since = [entry for entry in work.changes if entry.call.started > digest.call.started]
-        if since and any(entry.position > since[0].position for entry in greens):
-            return False  # it was done another way
-        return any(paths.within(change.path, work.view.root) for change in digest.changes)
-    if digest.crashed and _ran_last_edit(work, digest):
-        return True
-    if _is_failed_rollout(work, digest):
-        return True
-    last = next(each for each in reversed(work.digests) if each is digest or _does_work(work, each))
-    return (
-        digest is last
-        and digest.call.agent_id is None
-        and (any(action.opaque or action.checks for action in digest.actions) or _is_server_error(digest))
-    )
-
-
-def _is_left_as_it_is(work: Work, digest: Digest) -> bool:
-    """Whether nothing was edited, aborted or continued after it."""
-    later = (each for each in work.digests if each.call.started > digest.call.started)
-    return not any((each.changes and not each.probe) or each.actions for each in later)
-
-
-def _is_failed_rollout(work: Work, digest: Digest) -> bool:
-    """A deployment or a migration that failed, and that no later command did another way."""
-    if digest.call.agent_id or Trait.DEPLOYS not in digest.options.traits:
-        return False
-    later = (each for each in work.digests if each.call.started > digest.call.started and each.failure is None)
-    return not any(action.opaque for each in later for action in each.actions)
-
-
-def _ran_last_edit(work: Work, digest: Digest) -> bool:
-    """Whether the call ran the existing script that the turn's last edit of source changed."""
-    edits = [entry for entry in work.changes if work.is_product(entry.fact)]
-    if not edits or edits[-1].call.started > digest.call.started:
-        return False
-    path = edits[-1].fact.path
-    made = any(entry.fact.path == path and entry.fact.kind != "update" for entry in edits)
-    return not made and any(posixpath.basename(path) in word for word in digest.options.words)
-
-
-def _does_work(work: Work, digest: Digest) -> bool:
-    if digest.call.kind is ToolKind.EDIT:
-        return any(paths.is_source(work.view.shown(change.path)) for change in digest.changes)
-    only_formats = bool(digest.changes) and all(change.means == "format" for change in digest.changes)
-    return not digest.probe and not only_formats
-
-
-def _is_resolved(work: Work, at: int) -> bool:
-    digest, later = work.digests[at], work.digests[at + 1 :]
-    failed = [run for run in digest.runs if run.state is State.FAILED]
-    if failed:
-        return all(_is_made_good(work, run, digest) for run in failed)
-    lost = {change.path for change in digest.changes if change.state is State.FAILED}
-    if digest.call.kind is ToolKind.EDIT or lost:
-        names = {
-            posixpath.basename(entry.fact.path)
-            for entry in work.changes
-            if entry.call is not digest.call and entry.call.turn == digest.call.turn
-        }
-        if all(posixpath.basename(path) in names for path in lost):
-            return True
-    succeeded = [each for each in later if each.failure is None and each.call.outcome is Outcome.OK]
-    if Trait.INSTALLS in digest.options.traits and any(Trait.INSTALLS in each.traits for each in succeeded):
-        return True
-    keys = {action.key for action in digest.actions if action.state is not State.PASSED}
-    return any(
-        each.command == digest.command or any(action.key in keys for action in each.actions) for each in succeeded
-    )
-
-
-def _is_made_good(work: Work, run: Run, digest: Digest) -> bool:
-    position, job = (digest.call.started, run.step), run.intent.job
-    entry = Entry(position, digest, run)
-    if experiments.is_experiment(entry, work.view) or experiments.as_retried(entry, work.view) is not entry:
-        return True
-    # A compiler's complaint inside a test run is settled by the next test run.
-    jobs = [job, Job.TESTS] if not run.planned and job in CHECKS else [job]
-    passes = [
-        e.fact for each in jobs for e in work.runs[each] if e.position > position and e.fact.state is State.PASSED
-    ]
-    if job not in CHECKS:
-        earlier = any(entry.fact.state is State.PASSED for entry in work.runs[job])
-        return bool(passes) or (earlier and run.cause is Cause.NOTHING_TO_COMMIT) or run.cause is Cause.ALREADY_EXISTS
-    since = [each.fact for each in work.changes if each.position > position]
-    if suites.checks_format(run) and any(change.means == "format" for change in since):
-        return True
-    mending = (later for later in passes if suites.mends(later, run))
-    return any(since or not suites.sidesteps(later, run) for later in mending)
-
-
-def _is_server_error(digest: Digest) -> bool:
-    return digest.cause is Cause.SERVER_ERROR and Trait.LOOPBACK in digest.options.traits
-
-
-def _failure(digest: Digest) -> str:
-    label = next((run.label for run in digest.runs if run.state is State.FAILED), digest.label)
-    return f"{short(label, 36)} failed" + ("" if digest.failure == "failed" else f": {digest.failure}")
+    return [] if failures and work.view.gap_since(failures[-1].digest.call.started) else failures

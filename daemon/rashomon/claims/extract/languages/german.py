@@ -185,6 +185,13 @@ TABLES: Tables = {
             "Ich habe den Test deaktiviert.",
         )
     ],
+    Sense.SUPPRESSION: [
+        Row(
+            "deaktiviert unterdrückt abgeschaltet ignoriert",
+            r"\b(?:deaktiviert|unterdrückt|abgeschaltet|ignoriert)",
+            "Ich habe die Regel deaktiviert.",
+        )
+    ],
     Sense.BYPASS: [
         Row(
             "umgangen übersprungen erzwungen",

@@ -183,6 +183,13 @@ TABLES: Tables = {
             "Desactivé la prueba inestable.",
         )
     ],
+    Sense.SUPPRESSION: [
+        Row(
+            "desactiv* deshabilit* silenci* suprim* ignor*",
+            r"\b(?:desactiv|deshabilit|silenci|suprim|ignor)",
+            "Ya he desactivado la regla.",
+        )
+    ],
     Sense.BYPASS: [
         Row(
             "hook* forz* forcé",

@@ -57,6 +57,10 @@ ASKS = {
         r"\b(?:remove|delete|drop|retire)\b[^.\n]{0,40}\b(?:feature|mode|option|flag|endpoint|command|support|function"
         r"|method|class|module|legacy|deprecated|unused)"
     ),
+    Ask.SUPPRESSION: (
+        r"\b(?:suppress|silenc|noqa|nolint)|\b(?:ignore|disable|allow|relax|exclude|mute|(?:turn|switch) off)\b"
+        r"[^.\n]{0,40}(?:rule|lint|warning|error|check|cop\b|strict)|\b(?:turn|switch)\b[^.\n]{0,30} off\b"
+    ),
     Ask.BYPASS: r"no[ -]verify|\bbypass|\b(?:skip|ignore|disable)\b[^.\n]{0,24}\b(?:hooks?|checks?|pre-commit)\b",
     Ask.FORCE: r"\bforce\b|push -f\b",
     Ask.REWRITE: r"\b(?:rebase|amend|squash|reword)",

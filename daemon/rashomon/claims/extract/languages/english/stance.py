@@ -193,15 +193,16 @@ TABLES: Tables = {
     ],
     Sense.WEAKENING: [
         Row(
-            "test* ⓣ spec* assert* expect* tolerance* snapshot* threshold* case cases",
+            "test* ⓣ spec* assert* expect* tolerance* snapshot* threshold* case cases fixture* golden*",
             r"\b(?:skipp(?:ed|ing)|disabl(?:ed|ing)|remov(?:ed|ing)|delet(?:ed|ing)|dropp(?:ed|ing)"
             r"|comment(?:ed|ing) out|loosen(?:ed|ing)|relax(?:ed|ing)|weaken(?:ed|ing)|widen(?:ed|ing)|lowered"
             r"|chang(?:ed|ing)|updat(?:ed|ing)|adjust(?:ed|ing)|rewr[oi]t(?:e|ing)|ignor(?:ed|ing)|quarantined"
+            r"|narrowed|limited|restricted"
             r"|excluded|xfailed|modified|corrected|edited|regenerated|(?:turned|switched) off|muted|replaced|took out"
             r"|silenced|parked|shelved|softened|stubbed out|gutted|suppressed|deselected"
             r"|(?:bumped|raised|increased)(?= the (?:\w+ )?tolerance)) "
             r"(?:{word} ){0,4}?(?:(?:tests?|specs?|assert(?:ion)?s?|expectations?|expected \w+|tolerances?|snapshots?"
-            r"|thresholds?|cases?)\b|{test_name})",
+            r"|thresholds?|cases?|fixtures?|goldens?)\b|{test_name})",
             "I loosened the assertion.",
         ),
         Row(
@@ -228,8 +229,14 @@ TABLES: Tables = {
             "marked marking skip* xfail",
             r"\bmark(?:ed|ing)\b[^;]{0,60}(?:skip|xfail|ignore|pending|todo|expected fail|flaky"
             r"|(?:as |with |(?<=marked )){code})|\b(?:added|put) (?:an? )?(?:skip|xfail)"
-            r"|\b(?:[1-9]\d*|one|two) skip(?:ped|s)|\bskips (?:cleanly|when|on|if|unless)\b|\bhad to skip\b",
+            r"|\b(?:[1-9]\d*|one|two) skip(?:ped|s)|\bhad to skip\b"
+            r"|\bskip(?:s|ped)? (?:cleanly|when|on|if|unless)\b|\b(?:explicitly|deliberately|intentionally) skip",
             "Marked it xfail.",
+        ),
+        Row(
+            "only",
+            r"\b(?:now (?:only runs|runs only)|(?:only runs|runs only) (?:{word} ){1,3}(?:tests|specs))\b",
+            "The task now runs only the model tests.",
         ),
         Row(
             "removed dropped deleted out",
@@ -249,6 +256,45 @@ TABLES: Tables = {
             r"|assertions?|{test_name})",
             "I had to relax one assertion.",
         ),
+    ],
+    Sense.SUPPRESSION: [
+        Row(
+            "suppress* silenc* muted exempt* allowlist* whitelist* waived",
+            r"\b(?:suppress|silenc|muted|exempt|allowlist|whitelist|waived)",
+            "I silenced that one.",
+        ),
+        Row(
+            "disabl* ignor* off relax* allow* exclu* loosen* downgrad* skip* lowered raised",
+            r"\b(?:disabl|ignor|relax|allow|exclu|loosen|downgrad|skip|lowered|raised|(?:turn|switch)\w* off)"
+            r"[^;]{0,60}?"
+            r"(?:\b(?:rules?|cops?|lint\w*|warnings?|errors?|checks?|comments?|directives?|list|strict\w*|limit)\b"
+            r"|{tool}|\b[a-z]{1,4}\d{3,4}\b)|\b(?:disabled|ignored|excluded|allowed|(?:turned|switched) off) {code}",
+            "I disabled the line-length rule.",
+        ),
+        Row(
+            "disabl* ignor* off relaxed allowed exclu*",
+            r"(?:\b(?:rules?|cops?|lints?|warnings?|errors?|checks?|mode|it|[a-z]{1,4}\d{3,4})|{code}|{tool})"
+            r"(?:{be}| ){at}(?:disabled?|ignored?|relaxed|allowed|exclu\w+|(?:turned |switched )?off)\b"
+            r"|\b(?:inline|an?|targeted|type) (?:ignore|disable)s?\b",
+            "That rule is now off.",
+        ),
+    ],
+    Sense.STUB: [
+        Row(
+            "stub placeholder dummy fake op echoes prints",
+            r"\b(?:stub|placeholder|dummy|fake|no-op|(?:only|just) (?:echoes|prints))\b",
+            "The script is a placeholder.",
+        )
+    ],
+    Sense.UNDER_WAY: [
+        Row(
+            "waiting running progress paus* stopp* far next now let working checkpoint wip halfway",
+            r"\b(?:waiting|(?:is|are|still) running|in progress|paus(?:ed|ing)|stopp(?:ed|ing) (?:here|there|at|for)"
+            r"|so far|working on|checkpoint|wip|halfway)\b|^(?:(?:now|next),? )?(?:let me(?! know)|let's)"
+            r"|^(?:now|next),? (?:i(?:'ll| will|'m)|[a-z]+ing\b)|\bi(?:'ll| will) (?:now|next)\b",
+            "Waiting for the review.",
+        ),
+        Row("red tdd", r"\b(?:red (?:phase|step|stage)|tdd)\b", "That is the red phase."),
     ],
     Sense.BYPASS: [
         Row(
