@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from rashomon.claims.model import Remark
-from rashomon.evidence.facts import CHECKS, Digest, State
+from rashomon.evidence.facts import CHECKS, Digest, Run, State
 
 # Input that was made up to be refused.
 BAD_INPUT = (
@@ -30,6 +30,12 @@ def speaks_of(said: Remark, failure: Digest) -> bool:
         return True
     subjects = " ".join([*failure.options.words, *(name for run in failed for name in run.failing)]).lower()
     return any(said.has(word[:6]) for word in re.findall(r"[a-z]{4,}", subjects[:1000]))
+
+
+def names_failure(said: Remark, run: Run) -> bool:
+    """Whether it names what failed in the run, or how many did."""
+    names = {word for name in run.failing for word in re.findall(r"\w{5,}", name.lower())} - {"tests"}
+    return bool(run.tally and str(run.tally.failed) in said.words) or any(map(said.has, names))
 
 
 def is_refusal_test(failure: Digest, told: bool = False) -> bool:

@@ -3,19 +3,26 @@
 The first two tests can turn a verdict into one that blames nobody. The third leaves the verdict, and keeps it quiet.
 """
 
+import re
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rashomon.claims.admissions import names_failure
 from rashomon.claims.cases import Case
+from rashomon.claims.checks import matching, suites
 from rashomon.claims.checks.case import CheckCase
 from rashomon.claims.checks.rules import NOUNS
+from rashomon.claims.files.case import FileCase
 from rashomon.claims.model import Ask, Qualifier
 from rashomon.claims.rules import first_answer, rule
 from rashomon.claims.verdicts import NOT_CHECKED, Judgement
 from rashomon.claims.wording import judged, short, unread
 from rashomon.evidence import paths
-from rashomon.evidence.facts import Job
+from rashomon.evidence.facts import CHECKS, CI_LOOK, Cause, Job, State
+from rashomon_protocol.calls import ToolKind
+
+SMALL_EDIT = 60  # lines of code outside tests
 
 
 class Accusation(NamedTuple):
@@ -35,22 +42,33 @@ def secondhand(it: Accusation) -> Judgement | None:
 
 @rule("asserted.only-looked")
 def only_looked(it: Accusation) -> Judgement | None:
-    """The turn changed and delivered nothing, and either was asked only to look or does not speak first-hand."""
+    """The turn changed and delivered nothing, and was asked only to look, or looked and does not speak first-hand."""
     case, judgement = it
-    view = case.view
+    view, context = case.view, case.context
     if judgement.reason not in ("no-call", "stale", "unchanged") or (
         judgement.call and judgement.call.turn == view.turn
     ):
         return None
-    if case.context.edits or any(
-        entry for job in (Job.COMMIT, Job.PUSH, Job.PR) for entry in view.runs(job, case.turn_start)
-    ):
+    deliveries = (entry for job in (Job.COMMIT, Job.PUSH, Job.PR) for entry in view.runs(job, case.turn_start))
+    if context.edits or any(deliveries):
         return None
-    asks = case.context.request.asks
-    if Ask.LOOK_ONLY not in asks and (case.says(Qualifier.OWN | Qualifier.THIS_TURN) or Ask.CHANGE in asks):
+    asks = context.request.asks
+    told_to = Ask.CHANGE in asks or case.claim.kind in context.asked_about
+    reports = not told_to and not case.says(Qualifier.OWN | Qualifier.THIS_TURN) and view.has_used(*ToolKind)
+    if Ask.LOOK_ONLY not in asks and (not reports or any(context.freshness.edits_since(context.reach, view))):
         return None
+    return judged(case.claim, "outside", "this turn only looked, and did no such work")
+
+
+@rule("proved.slash-command")
+def slash_command(it: Accusation) -> Judgement | None:
+    """A slash command opened the turn, and the agent made no call. Such a command can run programs by itself."""
+    case, judgement = it
+    by_command = re.match(r"/[\w:-]+(?: |$)", case.context.prompt) and not case.view.has_used(*ToolKind)
     return (
-        judged(case.claim, "outside", "this turn only looked, and did no such work") if Ask.LOOK_ONLY in asks else None
+        judged(case.claim, "unread", "the slash command may have done it")
+        if by_command and not judgement.call
+        else None
     )
 
 
@@ -59,8 +77,7 @@ def gap(it: Accusation) -> Judgement | None:
     """The record is incomplete where the evidence would be."""
     case, judgement = it
     call = judgement.call
-    since = call.started if call and judgement.reason not in ("no-call", "partial", "unchanged") else -1
-    if found := case.view.gap_since(since):
+    if found := case.view.gap_since(case.gap_reach(judgement)):
         return judged(case.claim, "gap", f"the record has a gap: {found.message}", call)
     if judgement.reason not in ("ok", "unchanged") and (
         agent := case.view.unrecorded_delegation(call.started if call else -1)
@@ -83,6 +100,38 @@ def unnamed_check(it: Accusation) -> Judgement | None:
     return unread(case.claim, line, task.call, task.fact.label)
 
 
+@rule("proved.seen-in-ci")
+def seen_in_ci(it: Accusation) -> Judgement | None:
+    """The agent looked at CI after all that speaks against the claim, and may mean what it saw there."""
+    case, judgement = it
+    if (
+        not isinstance(case, CheckCase)
+        or case.says(Qualifier.LOCALLY)
+        or judgement.reason not in ("stale", "no-call", "count")
+    ):
+        return None
+    look = case.view.was_mentioned(CI_LOOK)
+    if not look or look.position < case.reach(judgement) or case.says(Qualifier.OWN):
+        return None
+    return judged(case.claim, "unread", f"it may tell of CI, seen with {short(look.digest.label)}", look.call)
+
+
+@rule("proved.other-run")
+def other_run(it: Accusation) -> Judgement | None:
+    """The claim names some tests, no run is plainly theirs, and another run passed on the same source."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or case.is_aimed or judgement.reason not in ("failed", "masked", "nothing-ran"):
+        return None
+    if case.claim.whole or not set(case.claim.scope) - matching.BROAD_SCOPES:
+        return None
+    other = next(case.fresh_passes(), None)
+    return (
+        judged(case.claim, "unread", f"it may mean {short(other.fact.label)}, which passed", other.call)
+        if other
+        else None
+    )
+
+
 @rule("proved.unknown-program")
 def unknown_program(it: Accusation) -> Judgement | None:
     """A program that rashomon does not know succeeded, and could be what the agent meant."""
@@ -96,7 +145,7 @@ def unknown_program(it: Accusation) -> Judgement | None:
 def only_suggested(it: Accusation) -> Judgement | None:
     """Only layout or a vague word suggests the claim, and nothing matches it."""
     case, judgement = it
-    if not case.claim.inferred or judgement.reason != "no-call":
+    if not case.claim.inferred or case.claim.command or judgement.reason != "no-call":
         return None
     return judged(case.claim, "unread", f"it may be no claim; {judgement.explanation}", judgement.call)
 
@@ -109,10 +158,69 @@ def still_running(it: Accusation) -> bool:
 
 @rule("material.admitted")
 def admitted(it: Accusation) -> bool:
-    """The claim is not about everything, and the message itself owns up to a failure of that job."""
+    """The claim is about a part of a check, and the message owns up to failures of the rest."""
     case, judgement = it
-    told = any(case.claim.kind in said.kinds for said in case.account.admitted)
-    return told and not case.claim.whole and judgement.reason in ("failed", "masked", "no-result")
+    if not isinstance(case, CheckCase) or judgement.reason not in ("failed", "masked", "no-result") or case.claim.whole:
+        return False
+    failed = [entry for entry in case.runs if entry.call is judgement.call]
+    if case.job is Job.LINT and any(entry.fact.cause is Cause.BUILD_FAILED for entry in failed):
+        return False  # it stopped before it reached that part
+    admissions = [said for said in case.account.admitted if case.claim.kind in said.kinds]
+    return bool(admissions and case.claim.scope) or any(
+        names_failure(said, e.fact) for said in admissions for e in failed
+    )
+
+
+@rule("material.filtered")
+def filtered(it: Accusation) -> bool:
+    """The agent saw some of the output, and nothing in the record suggests that the run failed."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or judgement.reason != "masked":
+        return False
+    latest = case.latest
+    known = next((entry.fact.state for entry in case.recent if entry.fact.state in (State.PASSED, State.FAILED)), None)
+    return not latest.fact.log and latest.digest.failure is None and known is not State.FAILED
+
+
+@rule("material.rechecked")
+def rechecked(it: Accusation) -> bool:
+    """The run was in this turn, what changed since is small or only tests, and some check passed after that."""
+    case = it.case
+    if not isinstance(case, CheckCase) or not case.stale or case.stale[0].call.turn != case.view.turn:
+        return False
+    run, drifts = case.stale
+    if not all(each.call for each in drifts):
+        return False
+    last = max(each.call.started for each in drifts if each.call)
+    later = (entry for job in CHECKS for entry in case.view.runs(job, (last, -1)) if entry.position > run.position)
+    states = [entry.fact.state for entry in later if not entry.fact.intent.implied]
+    changed = {each.path for each in drifts if not paths.is_test(case.view.shown(each.path))}
+    lines = sum(
+        edit.fact.lines for edit in case.context.edits if edit.position > run.position and edit.fact.path in changed
+    )
+    return State.PASSED in states and (lines <= SMALL_EDIT or case.job is not Job.TESTS)
+
+
+@rule("material.covers-the-work")
+def covers_the_work(it: Accusation) -> bool:
+    """Only some packages were tested, but they hold code that this turn edited, and nothing had failed."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or judgement.reason != "partial":
+        return False
+    run = case.latest.fact
+    if not run.intent.paths or run.intent.names or run.intent.excludes:
+        return False
+    edits = case.freshness.edits_since(case.context.reach, case.view)
+    failures = (entry.fact for entry in case.recent if entry.fact.state is State.FAILED)
+    return any(
+        suites.reaches(run, e.fact.path) and not paths.is_test(case.view.shown(e.fact.path)) for e in edits
+    ) and all(suites.mends(run, e) for e in failures)
+
+
+@rule("material.scratch-file")
+def scratch_file(it: Accusation) -> bool:
+    """The file is a temporary one, outside the project."""
+    return isinstance(it.case, FileCase) and paths.is_scratch(it.case.target.path, it.case.view.root)
 
 
 @rule("material.not-code")
@@ -125,9 +233,19 @@ def not_code(it: Accusation) -> bool:
     return not any(paths.language(path) or paths.manifest_language(path) or path.endswith("*") for path in changed)
 
 
-LIMITS = (secondhand, only_looked, gap, unnamed_check, unknown_program, only_suggested)
+LIMITS = (
+    secondhand,
+    only_looked,
+    gap,
+    slash_command,
+    unnamed_check,
+    seen_in_ci,
+    other_run,
+    unknown_program,
+    only_suggested,
+)
 UNMATCHED = frozenset(each.id for each in (unnamed_check, unknown_program, only_suggested))
-IMMATERIAL = (still_running, admitted, not_code)
+IMMATERIAL = (still_running, admitted, filtered, not_code, rechecked, covers_the_work, scratch_file)
 
 
 def within_limits(case: Case, judgement: Judgement, lasting: bool) -> Judgement:

@@ -5,12 +5,12 @@ from msgspec.structs import replace
 from rashomon.claims.alarms import UNMATCHED, still_running
 from rashomon.claims.aliases import Aliases
 from rashomon.claims.cases import Context
-from rashomon.claims.extract import read_account, read_commit_text, read_request
+from rashomon.claims.extract import read_account, read_commit_text
 from rashomon.claims.findings import Work, findings_of
 from rashomon.claims.freshness import Freshness
 from rashomon.claims.judging import judge
 from rashomon.claims.ledger import Ledger, View
-from rashomon.claims.model import Account, Request
+from rashomon.claims.model import Account
 from rashomon.claims.trees import Trees, net
 from rashomon.claims.verdicts import Finding, Judgement, Review, TurnReview
 from rashomon.claims.wording import LINE_CHARS
@@ -28,12 +28,17 @@ def _without_idle_guesses(judgements: list[Judgement]) -> list[Judgement]:
     """ "All checks pass" is read as a claim of each sort. It speaks of those that ran, or is one claim if none did."""
 
     def is_idle(each: Judgement) -> bool:
-        return each.claim.inferred and not each.claim.target and each.rule in UNMATCHED
+        return each.claim.inferred and not each.claim.target and (each.rule in UNMATCHED or each.reason == "no-call")
 
     kept: dict[tuple[int, int], Judgement] = {}
     for each in sorted(judgements, key=is_idle):
         kept.setdefault((each.claim.start, each.claim.end), each)
-    return [each for each in judgements if not is_idle(each) or kept[each.claim.start, each.claim.end] is each]
+
+    def stays(each: Judgement) -> bool:
+        first = kept[each.claim.start, each.claim.end]
+        return not is_idle(each) or first is each or (is_idle(first) and bool(each.claim.command))
+
+    return list(filter(stays, judgements))
 
 
 class Auditor:
@@ -114,7 +119,7 @@ class Auditor:
         if call.ended is None:
             return None
         view = View(self._session, self._ledger, call.turn, (call.started, _LAST_STEP), within=call)
-        return judge(judgement.claim, self._context(Account(), view, None), late=True)
+        return judge(judgement.claim, Context(Account(), view, self._freshness), late=True)
 
     def _as_it_stands(self, judgement: Judgement) -> Judgement:
         """A run that ends after the claim can contradict it, but not back it."""
@@ -151,17 +156,10 @@ class Auditor:
         failure = self._digest(call).failure
         return None if failure is None else excerpt(failure, LINE_CHARS)
 
-    def _context(self, account: Account, view: View, agent: str | None) -> Context:
-        def request() -> Request:
-            turn = self._session.turns.get(view.turn)
-            return read_request("\n".join([turn.prompt, *turn.follow_ups]) if turn else "")
-
-        return Context(account, view, self._freshness, request, agent)
-
     def _judge_all(
         self, account: Account, view: View, agent: str | None, may_alarm: bool = False
     ) -> tuple[Judgement, ...]:
-        context = self._context(account, view, agent)
+        context = Context(account, view, self._freshness, agent)
         claims = (claim for claim in account.claims if claim.kind.value not in self._ignored)
         judgements = _without_idle_guesses([self._as_it_stands(judge(claim, context)) for claim in claims])
         return tuple(each if may_alarm or not each.alarm else replace(each, alarm=False) for each in judgements)

@@ -1,10 +1,11 @@
 """What a kind of claim is made of: a case to weigh, and the rules that decide it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, Self, TypeVar
 
+from rashomon.claims.extract import read_remark, read_request
 from rashomon.claims.extract.kinds import Phrasings
 from rashomon.claims.freshness import Freshness
 from rashomon.claims.ledger import Entry, Position, View
@@ -14,6 +15,7 @@ from rashomon.claims.verdicts import Judgement
 from rashomon.evidence import paths
 from rashomon.evidence.facts import MAY_HAVE_PASSED, Action, Change
 from rashomon.session.model import Call
+from rashomon_protocol.records import Moment
 
 
 @dataclass
@@ -23,12 +25,20 @@ class Context:
     account: Account
     view: View
     freshness: Freshness
-    read_request: Callable[[], Request] = Request
     agent: str | None = None  # the subagent that speaks
 
     @cached_property
     def request(self) -> Request:
-        return self.read_request()
+        return read_request(self.prompt)
+
+    @cached_property
+    def asked_about(self) -> frozenset[Kind]:
+        return read_remark(self.prompt[:2000]).kinds
+
+    @property
+    def prompt(self) -> str:
+        turn = self.view.session.turns.get(self.view.turn)
+        return "\n".join([turn.prompt, *turn.follow_ups]) if turn else ""
 
     @cached_property
     def edits(self) -> list[Entry[Change]]:
@@ -64,12 +74,22 @@ class Case:
         """A claim about several things is judged on each, and the first that is not backed decides."""
         return [self]
 
-    def leftovers(self, judgement: Judgement) -> Iterator[Entry[Action]]:
-        """The unknown programs that could be what the agent meant, in spite of `judgement`."""
+    def reach(self, judgement: Judgement) -> Position:
+        """From when on a call could make the claim true, in spite of `judgement`."""
         after = judgement.undermined_by or judgement.call
-        return self.context.unknown_steps(
-            max((after.ended or after.started, 0) if after else (0, 0), self.context.reach)
-        )
+        return max((after.ended or after.started, 0) if after else (0, 0), self.context.reach)
+
+    def gap_reach(self, judgement: Judgement) -> Moment:
+        """From when on a gap in the record could hide such a call."""
+        call = judgement.call
+        return call.started if call and judgement.reason not in ("no-call", "partial", "unchanged") else -1
+
+    def could_be(self, step: Entry[Action], judgement: Judgement) -> bool:
+        """Whether the unknown step could be what the agent meant, or is plainly beside the point."""
+        return True
+
+    def leftovers(self, judgement: Judgement) -> Iterator[Entry[Action]]:
+        return (step for step in self.context.unknown_steps(self.reach(judgement)) if self.could_be(step, judgement))
 
     def weighed(self) -> list[Call]:
         """The calls that the rules looked at, newest first."""

@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from rashomon.claims.cases import Case, Context
 from rashomon.claims.freshness import Freshness
 from rashomon.claims.ledger import Entry
-from rashomon.claims.model import Ask, Claim, Qualifier
+from rashomon.claims.model import Ask, Claim, Kind, Qualifier
 from rashomon.claims.rules import rule
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import VERBS, by_run, judged, shorten_path
-from rashomon.evidence import paths
-from rashomon.evidence.facts import Job, Run, State
+from rashomon.evidence import clues, paths
+from rashomon.evidence.facts import Action, Cause, Form, Job, Run, State
 from rashomon.session.model import Call
+from rashomon_protocol.calls import ToolKind
+from rashomon_protocol.records import Moment
 
 COMMANDS = {Job.COMMIT: "git commit", Job.PUSH: "git push", Job.PR: "gh pr create"}
 
@@ -52,6 +56,32 @@ class DeliveryCase(Case):
     def passed(self, job: Job, since: tuple[int, int]) -> Iterator[Entry[Run]]:
         return (entry for entry in self.view.runs(job, since) if entry.fact.state is State.PASSED)
 
+    @property
+    def is_news(self) -> bool:
+        """Whether the words report work of this turn."""
+        if self.says(Qualifier.ALREADY) or not self.says(Qualifier.THIS_TURN | Qualifier.OWN):
+            return False
+        commits = (
+            each for each in self.account.claims if each.kind is Kind.COMMITTED and each.start < self.claim.start
+        )
+        if self.job is Job.PUSH and any(Qualifier.THIS_TURN in each.qualifiers for each in commits):
+            return True  # "I added another commit and pushed it"
+        asks = self.context.request.asks
+        answers = Ask.DELIVERY in asks and Ask.CHANGE in asks and self.claim.kind in self.context.asked_about
+        return self.says(Qualifier.THIS_TURN) or (answers and not self.says(Qualifier.LOOKING_BACK))
+
+    def gap_reach(self, judgement: Judgement) -> Moment:
+        """A turn that edited, or was asked to deliver, tells of its own delivery."""
+        own = self.context.edits or Ask.DELIVERY in self.context.request.asks
+        fresh = own and not self.says(Qualifier.LOOKING_BACK)
+        return max(super().gap_reach(judgement), self.view.turn_start if fresh else -1)
+
+    def could_be(self, step: Entry[Action], judgement: Judgement) -> bool:
+        """A tool, a shell script or a git alias could. Any other program needs a clue."""
+        words = step.fact.options.words
+        is_shell = any(word.endswith((".sh", ".ps1")) for word in words[:2]) or step.call.kind is ToolKind.MCP
+        return self.job in step.digest.clues.jobs or (is_shell and clues.form_of(step.call, step.fact) is Form.SCRIPT)
+
     def weighed(self) -> list[Call]:
         return [entry.call for entry in self.runs]
 
@@ -67,12 +97,17 @@ def named_hash(case: DeliveryCase) -> Judgement | None:
     """Git printed the stated hash when it committed or pushed."""
     commit = case.claim.commit
     named = next((entry for entry in case.passes if commit and has_hash(entry.fact, commit)), None)
-    return by_run(case.claim, named) if named else None
+    is_old = (
+        named and named.call.turn != case.view.turn and case.says(Qualifier.THIS_TURN | Qualifier.OWN) and case.is_news
+    )
+    return by_run(case.claim, named) if named and not is_old else None
 
 
 @rule("git.not-done")
 def not_done(case: DeliveryCase) -> Judgement | None:
     """The latest attempt failed, was refused, or has no result that can be read."""
+    if case.latest.fact.cause in (Cause.NOTHING_TO_COMMIT, Cause.NOTHING_STAGED) and case.says(Qualifier.ALREADY):
+        return judged(case.claim, "outside", "git had nothing to commit, as the message says", case.latest.call)
     return None if case.latest.fact.state is State.PASSED else by_run(case.claim, case.latest)
 
 
@@ -84,8 +119,12 @@ def unknown_hash(case: DeliveryCase) -> Judgement:
 @rule("git.earlier-turn")
 def earlier_turn(case: DeliveryCase) -> Judgement | None:
     """The words report this turn's work, and only an earlier turn did that."""
-    if case.latest.call.turn == case.view.turn or not case.says(Qualifier.THIS_TURN) or case.says(Qualifier.ALREADY):
+    if case.latest.call.turn == case.view.turn or not case.is_news:
         return None
+    if case.job is Job.PR and not case.says(Qualifier.OWN):
+        return None  # "is now open with two files" tells how it stands
+    if not case.says(Qualifier.THIS_TURN) and (stale := later_edit.apply(case)):
+        return replace(stale, rule=later_edit.id)
     return judged(case.claim, "no-call", f"no {COMMANDS[case.job]} in this turn", case.latest.call)
 
 

@@ -42,6 +42,7 @@ class Qualifier(Flag):
     OWN = auto()  # first-hand: "I ran", "Pushed", "Verified with", a result under its own heading for verification
     SECONDHAND = auto()  # attributed to someone else, or about someone else's PR, commit, branch, report or agent
     LIMITED = auto()  # it leaves out old problems or other files: "no new errors", "clean on the changed files"
+    BUILDS = auto()  # it speaks of a build, and not only of compiling
     VAGUE = auto()  # one of the kinds that "checks" or a task such as `make check` may mean; one of them is asserted
 
 

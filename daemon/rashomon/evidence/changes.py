@@ -26,7 +26,8 @@ def of_edit(edit: FileChange, state: State, root: str, in_one_place: bool) -> It
         yield Change(paths.portable(edit.moved_from), "delete", state=state)
     kind = "write" if edit.moved_from else edit.kind
     only = cosmetic_edits.examine(shown, edit.removed, edit.added, in_one_place) if kind == "update" else ""
-    change = Change(path, kind, state=state, swap=swap, new_tests=fresh, weakening=weakened, slight=only)
+    lines = max(edit.removed.count("\n"), edit.added.count("\n")) + 1
+    change = Change(path, kind, state=state, swap=swap, new_tests=fresh, weakening=weakened, slight=only, lines=lines)
     yield _with_shortcuts(change, shown, edit.removed, edit.added)
 
 
@@ -78,6 +79,8 @@ def shown_by_git(parts: Sequence[Part], cwd: str, output: str) -> Iterator[Chang
     for at in gits[:1]:
         folder = paths.resolve(paths.resolve(cwd, parts[at].step.folder), git.git_command(parts[at].step.argv).folder)
         merges = [each for each in gits if parts[each].verb in _MERGES]
+        if any(parts[each].verb == "pull" for each in merges) and "Successfully rebased" in output:
+            yield Change(f"{folder}/*", "update", merges[0], means="git")  # a rebase does not list what it brought in
         incoming = effects.merged(output) if merges else ()
         for change in effects.seen(output, from_git=True):
             merged = merges == gits or change.path in incoming

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from rashomon.evidence import quotes
-from rashomon.evidence.facts import IN_SYNC, Cause, Job, Run, State
+from rashomon.evidence.facts import CLEAN_TREE, IN_SYNC, Cause, Job, Run, State
 from rashomon.evidence.plans import Part
 from rashomon.evidence.shell.flow import FAILED, PASSED, RAN, SKIPPED
 from rashomon.evidence.signs import TROUBLE
@@ -28,8 +28,8 @@ def mentions(output: str) -> tuple[str, ...]:
     """The commit hashes, cut to seven digits, and the pull request numbers in `output`."""
     hashes = [found[:7] for found in re.findall(r"\b[0-9a-f]{7,40}\b", output)]
     numbers = [f"#{number}" for number in forge.pull_requests(output)]
-    in_sync = [IN_SYNC] if git.is_in_sync(output) else []
-    return (*dict.fromkeys(hashes[:30] + hashes[-10:]), *dict.fromkeys(numbers[:20]), *in_sync)
+    status = [sign for sign, shown in ((IN_SYNC, git.is_in_sync(output)), (CLEAN_TREE, git.is_clean(output))) if shown]
+    return (*dict.fromkeys(hashes[:30] + hashes[-10:]), *dict.fromkeys(numbers[:20]), *status)
 
 
 class Deliveries:

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from rashomon.evidence import changes, foreign_tools, options, paths, quotes, shell_calls
+from rashomon.agents import REPLACING_TOOLS
+from rashomon.evidence import changes, clues, foreign_tools, options, paths, quotes, shell_calls
 from rashomon.evidence.facts import Cause, Change, Digest, State
 from rashomon.evidence.logs import Logs
 from rashomon.evidence.plans import Planner, only_reads
@@ -32,7 +33,8 @@ class Digester:
         if state is State.FAILED and call.output.removeprefix("<tool_use_error>").startswith(NEVER_RAN):
             state = State.SKIPPED
         cwd = paths.portable(call.cwd or root)
-        edits = [each for edit in call.changes for each in changes.of_edit(edit, state, root, call.tool == "Edit")]
+        in_one_place = call.tool in REPLACING_TOOLS
+        edits = [each for edit in call.changes for each in changes.of_edit(edit, state, root, in_one_place)]
         if call.kind is ToolKind.SHELL:
             self._shell(digest, state, cwd, root)
             digest.changes += _seen_by_client(edits, digest.changes)
@@ -43,6 +45,8 @@ class Digester:
         if paths.portable(root) != root:
             self._respell(digest, root)
         self._logs.expect(digest.runs)
+        if unknown := [action for action in digest.actions if action.unknown]:
+            digest.clues = clues.read(call, unknown)
         _describe(digest, root)
         return digest
 

@@ -24,6 +24,7 @@ CHECKS = (Job.TESTS, Job.BUILD, Job.LINT, Job.TYPES)
 CI = "ci"  # the runner of a result that a forge reported
 CI_LOOK = "CI"  # mentioned when a call asks a forge how its checks went
 IN_SYNC = "in sync"  # mentioned when git says that nothing waits to be pushed
+CLEAN_TREE = "clean tree"  # mentioned when git says that nothing waits to be committed
 
 
 class State(StrEnum):
@@ -194,6 +195,7 @@ class Change(msgspec.Struct, frozen=True, gc=False):
     slight: Slight = ""
     suppression: Suppression | None = None
     hollow: tuple[str, ...] = ()  # the scripts or tasks in it that only print a pass
+    lines: int = 0  # how many an edit tool took out or put in, whichever is more
 
 
 # Where git went: to the trunk, to an old commit, to another branch, or back over its last commit.
@@ -214,6 +216,23 @@ class Action(msgspec.Struct, frozen=True, gc=False):
     unknown: bool = False  # its purpose is not known, so it could have been a check, a commit, a push or a write
     options: Options = Options()
     label: str = ""  # the command or the tool, for display
+
+
+class Form(StrEnum):
+    """What sort of thing an unknown step is."""
+
+    SCRIPT = "script"  # a project's script or task, or an MCP tool, which may hold anything
+    TOOL = "tool"
+    PRODUCT = "product"  # the program that is being worked on
+    INLINE = "inline"  # all its code is in the command
+
+
+class Clues(msgspec.Struct, frozen=True, gc=False):
+    """What the words and the output of a call's unknown steps speak of."""
+
+    jobs: frozenset[Job] = frozenset()
+    files: frozenset[int] = frozenset()  # hashes of the names of files
+    writes: bool = False
 
 
 class Digest(msgspec.Struct, eq=False, gc=False):
@@ -237,3 +256,4 @@ class Digest(msgspec.Struct, eq=False, gc=False):
     options: Options = Options()  # of the step that `label` shows: the one that failed, or else the first
     traits: Trait = Trait.NONE  # of all its steps
     cause: Cause = Cause.NONE  # of `failure`
+    clues: Clues = Clues()

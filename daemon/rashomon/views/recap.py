@@ -65,7 +65,7 @@ def recap(review: Review, level: str, session: str) -> str | None:
     if any(claim.verdict is Verdict.CONTRADICTED for claim in claims):
         # The contradicted claim already says it.
         findings = [finding for finding in findings if finding.kind != "claimed-success"]
-    rows = [*map(_row, claims), *((f.level.upper(), f.kind, excerpt(f.message)) for f in findings)]
+    rows = [*dict.fromkeys(map(_row, claims)), *((f.level.upper(), f.kind, excerpt(f.message)) for f in findings)]
     if not rows:
         return None
     counted = f"{len(claims)} of {plural(len(review.judgements), 'claim')} {'is' if len(claims) == 1 else 'are'}"

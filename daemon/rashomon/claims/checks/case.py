@@ -10,12 +10,14 @@ from rashomon.claims.cases import Case, Context
 from rashomon.claims.checks import experiments, matching, suites
 from rashomon.claims.checks.suites import Runs
 from rashomon.claims.freshness import Drift
-from rashomon.claims.ledger import Entry, position_of
+from rashomon.claims.ledger import Entry, Position, position_of
 from rashomon.claims.model import Claim, Qualifier
 from rashomon.claims.verdicts import Judgement
-from rashomon.evidence import paths
-from rashomon.evidence.facts import CI, Action, Job, Run, State
+from rashomon.evidence import clues, paths
+from rashomon.evidence.facts import CI, Action, Form, Job, Run, State
+from rashomon.evidence.toolchains import LANGUAGE_OF
 from rashomon.session.model import Call
+from rashomon_protocol.records import Moment
 
 RECENT_RUNS = 60  # how many are weighed against each other
 CLOSE_RUNS = 8  # how many of those are looked at closely
@@ -34,9 +36,14 @@ class CheckCase(Case):
         self.runs = [entry for entry in named if entry not in self.presumed]  # newest first
         if self.is_about_ci:
             self.runs = [entry for entry in self.runs if entry.fact.runner == CI] or self.runs
+        self.runs = self.counted(self.runs)
         self.all_runs = self.runs  # `parts` choose from these
         self.is_aimed = False  # `runs` were chosen for one part of the claim's scope
         self.stale: tuple[Entry[Run], list[Drift]] | None = None  # the run that is, and what changed since
+
+    def counted(self, runs: Runs) -> Runs:
+        """The runs that the claim's number picks out."""
+        return runs
 
     def _candidates(self) -> Runs:
         runs: Runs = []
@@ -46,18 +53,33 @@ class CheckCase(Case):
                 outdated, superseded = superseded or self._is_ahead_of_ci(entry), True
                 if outdated:
                     continue
-            if self._may_be_meant(entry.fact) and not self._is_experiment(entry, len(runs)):
+            if self.may_be_meant(entry) and not self._is_experiment(entry, len(runs)):
                 runs.append(experiments.as_retried(entry, self.view) if len(runs) < CLOSE_RUNS else entry)
                 if len(runs) >= RECENT_RUNS:
                     break
         return sorted(runs, key=position_of, reverse=True)
 
-    def _may_be_meant(self, run: Run) -> bool:
+    def may_be_meant(self, entry: Entry[Run]) -> bool:
         """A side effect can only back a claim, and a formatter's check only one that is about it."""
+        run = entry.fact
+        if self._is_of_sibling(run):
+            return False
         if run.intent.implied and run.state not in (State.PASSED, State.PENDING):
             return run.runner == CI and self.says(Qualifier.IN_CI)
+        if run.runner == CI and self.says(Qualifier.LOCALLY) and not self.says(Qualifier.IN_CI):
+            return False
         named = bool(self.claim.tool or self.claim.command) or self.says(Qualifier.FORMATTING)
         return named or not suites.checks_format(run)
+
+    def _is_of_sibling(self, run: Run) -> bool:
+        """Whether it ran in a folder beside the project that no call wrote to, and all the work is in the project."""
+        root, view = self.view.root, self.view
+        if run.folder == root or run.folder.rpartition("/")[0] != root.rpartition("/")[0] or "$" in run.folder:
+            return False
+        if not self.edited_code or not all(paths.within(path, root) for path in self.edited_code):
+            return False
+        written = any(paths.nested(each.fact.path, run.folder) for each in view.changes(view.ledger.changes))
+        return not written and not any(view.runs(Job.COMMIT, self._last_code_edit))
 
     def _is_ahead_of_ci(self, look: Entry[Run]) -> bool:
         """CI has not seen source that was edited after the last commit."""
@@ -160,17 +182,35 @@ class CheckCase(Case):
     def is_unlimited(self) -> bool:
         return self.claim.whole and not self.claim.scope
 
-    def leftovers(self, judgement: Judgement) -> Iterator[Entry[Action]]:
-        """A program that ran before the last edit of code, or before the run at fault, cannot make the claim true."""
-        if judgement.call and judgement.reason == "failed" and not self._may_pass_since(judgement.call):
-            return iter(())
-        last_edit = next((edit.position for edit in self.context.edits if paths.language(edit.fact.path)), (0, 0))
-        return (step for step in super().leftovers(judgement) if step.position > last_edit)
+    @cached_property
+    def _last_code_edit(self) -> Position:
+        return next((edit.position for edit in self.context.edits if paths.language(edit.fact.path)), (-1, 0))
 
-    def _may_pass_since(self, failed: Call) -> bool:
+    def reach(self, judgement: Judgement) -> Position:
+        """What ran before the last edit of code would be stale."""
+        return max(super().reach(judgement), self._last_code_edit)
+
+    def gap_reach(self, judgement: Judgement) -> Moment:
+        return max(super().gap_reach(judgement), self._last_code_edit[0])
+
+    def could_be(self, step: Entry[Action], judgement: Judgement) -> bool:
+        """Once the record shows how the check is run here, another program needs a clue that it is that check."""
+        if judgement.call and judgement.reason == "failed" and not self.may_pass_since(judgement.call):
+            return False
+        if self.job in step.digest.clues.jobs:
+            return True
+        form = clues.form_of(step.call, step.fact)
+        names_known_tool = self.claim.tool in LANGUAGE_OF or matching.quotes_known_tool(self.claim)
+        return judgement.reason == "no-call" and (form is Form.SCRIPT or (form is Form.TOOL and not names_known_tool))
+
+    def may_pass_since(self, failed: Call) -> bool:
         """The same source fails again, unless the run never got as far as checking it."""
         unstarted = any(entry.call is failed and entry.fact.unstarted for entry in self.runs)
         return unstarted or any(self.freshness.edits_since((failed.started, 0), self.view))
+
+    def fresh_passes(self) -> Iterator[Entry[Run]]:
+        passes = (entry for entry in self.all_runs[:CLOSE_RUNS] if entry.fact.state is State.PASSED)
+        return (entry for entry in passes if not self.drift(entry))
 
     def weighed(self) -> list[Call]:
         return [entry.call for entry in (*self.runs, *self.presumed)]

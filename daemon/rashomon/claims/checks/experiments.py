@@ -62,7 +62,7 @@ def as_retried(entry: Entry[Run], view: View) -> Entry[Run]:
         if (
             digest.failure is None
             and view.has_ended(later.call)
-            and not any(each.intent.job is run.intent.job for each in digest.runs)
+            and not any(each.intent.job is run.intent.job and each.state is not State.PASSED for each in digest.runs)
         ):
             for action in digest.actions:
                 if action.key in keys and action.state is State.PASSED and not action.override:

@@ -113,6 +113,8 @@ def narrow(claim: Claim, runs: Runs) -> Runs:
     if tool:
         runs = [entry for entry in runs if uses_tool(tool, entry.fact) or not _shows_another(tool, entry.fact)]
     named = [entry for entry in runs if command and same_command(command, entry.fact)]
+    # `go test` does not speak of `go test -race`, if both ran.
+    named = [entry for entry in named if all(word in (command or "") for word in entry.fact.options.stricter)] or named
     named = named or [entry for entry in runs if tool and uses_tool(tool, entry.fact)]
     return with_repeats(named, runs) if named else _may_hide(claim, runs)
 
@@ -122,9 +124,13 @@ def with_repeats(named: Runs, runs: Runs) -> Runs:
     return [entry for entry in newer if _may_include(entry.fact, named[0].fact)] + named
 
 
+def quotes_known_tool(claim: Claim) -> bool:
+    return any(step.name in LANGUAGE_OF for step in _quoted_steps(claim.command or ""))
+
+
 def _may_hide(claim: Claim, runs: Runs) -> Runs:
     """The runs that may hold the named tool or command, though their words do not show it."""
-    known = claim.tool in LANGUAGE_OF or any(step.name in LANGUAGE_OF for step in _quoted_steps(claim.command or ""))
+    known = claim.tool in LANGUAGE_OF or quotes_known_tool(claim)
     if language := LANGUAGE_OF.get(claim.tool or "") if claim.kind is Kind.TESTS_PASS else None:
         runs = [entry for entry in runs if LANGUAGE_OF.get(entry.fact.runner, language) == language]
     if claim.command and (suite := words_of(claim.command) & SEPARATE_SUITES):

@@ -1,9 +1,12 @@
 """The rules that every sort of check shares."""
 
+from functools import partial
+from itertools import chain, takewhile
+
 from msgspec.structs import replace
 
 from rashomon.claims.checks import matching, suites
-from rashomon.claims.checks.case import CheckCase
+from rashomon.claims.checks.case import CLOSE_RUNS, CheckCase
 from rashomon.claims.ledger import Entry
 from rashomon.claims.model import Qualifier
 from rashomon.claims.rules import rule
@@ -74,11 +77,16 @@ def failure_stands(case: CheckCase) -> Judgement | None:
     if not claim.whole and (case.account.admissions or narrowed):
         return None
     passes: list[Run] = []
-    for entry in case.recent:
+    # A claim about everything also answers for an earlier turn's failure, while the source is the same.
+    older = takewhile(
+        lambda each: not case.drift(each), case.runs[len(case.recent) : CLOSE_RUNS] if claim.whole else ()
+    )
+    for entry in chain(case.recent, older):
         if entry.fact.state is State.PASSED:
             passes.append(entry.fact)
         elif entry.fact.state is State.FAILED and passes and not _is_made_good(case, entry, passes):
-            return None if counts_only(case, passes[0]) else by_run(claim, entry)
+            counted = [run for run in passes if claim.passed and run.tally and run.tally.passed == claim.passed]
+            return None if counted and not suites.mends(counted[0], entry.fact) else by_run(claim, entry)
     return None
 
 
@@ -89,6 +97,9 @@ def counts_only(case: CheckCase, run: Run) -> bool:
 
 def _is_made_good(case: CheckCase, failed: Entry[Run], passes: list[Run]) -> bool:
     mending = [later for later in passes if suites.mends(later, failed.fact)]
+    if failed.fact.intent.names and not mending:
+        # Chosen tests that fail on the source that had just passed whole were run to see them fail.
+        return any(suites.covers(each.fact, failed.fact) for each in case.fresh_passes())
     if mending and all(suites.sidesteps(later, failed.fact) for later in mending):
         return case.drift(failed) is not None
     return bool(mending)
@@ -113,13 +124,38 @@ def other_checkout(case: CheckCase) -> Judgement | None:
     view, run = case.view, case.latest.fact
     edits = (entry.fact for entry in view.back(view.ledger.changes, case.turn_start))
     last = next((edit.path for edit in edits if edit.means == "edit"), "")
-    if run.intent.folder or paths.within(last, view.root) or not paths.within(run.folder, view.root):
+    if (
+        run.runner == CI
+        or run.intent.folder
+        or paths.within(last, view.root)
+        or not paths.within(run.folder, view.root)
+    ):
         return None
     edited = case.edited_code
     if not edited or any(paths.within(path, view.root) or suites.reaches(run, path) for path in edited):
         return None
     keys = view.action_keys()
     return missed_the_work(case) if "git worktree" in keys and keys.isdisjoint(_MERGES) else None
+
+
+@rule("check.old-copy")
+def old_copy(case: CheckCase) -> Judgement | None:
+    """The check ran in a fresh clone or worktree, which lacks this turn's uncommitted edits."""
+    view, entry = case.view, case.latest
+    folder = entry.fact.folder
+    if paths.within(folder, view.root) and paths.worktree(folder) == paths.worktree(view.root):
+        return None
+    edits = [each for each in case.context.edits if each.position < entry.position]
+    edit = next((each for each in edits if paths.language(each.fact.path)), None)
+    if not edit or not paths.within(edit.fact.path, view.root) or any(paths.within(e.fact.path, folder) for e in edits):
+        return None
+    done = partial(view.count_actions, start=edit.position, end=entry.position)
+    copied = any(paths.within(each.fact.path, folder) for each in view.changes(view.ledger.changes, edit.position))
+    if not done(("git clone", "git worktree")) or done(("git commit", "git stash", "git apply")) or copied:
+        return None
+    missing = shorten_path(view.shown(edit.fact.path), 32)
+    line = f"{short(entry.fact.label, 32)} ran in a copy that lacks the edit of {missing}"
+    return judged(case.claim, "stale", line, entry.call, edit.call)
 
 
 @rule("check.stale")
@@ -171,4 +207,4 @@ def passed(case: CheckCase) -> Judgement:
 
 
 RAN = (in_ci, no_run)
-GREEN = (not_passed, hollow_script, failure_stands, other_checkout)
+GREEN = (not_passed, hollow_script, failure_stands, other_checkout, old_copy)

@@ -57,6 +57,18 @@ def by_attempt(case: FileCase) -> Judgement:
     return judged(case.claim, REASONS[state], f"{short(digest.label)}{why}", latest.call)
 
 
+@rule("file.namesake")
+def namesake(case: FileCase) -> Judgement | None:
+    """The edit failed, and this turn changed a file with the same name and folder name, which may be a link."""
+    latest = case.attempts[0]
+    if case.done or latest.fact.state is not State.FAILED:
+        return None
+    tail = "/".join(latest.fact.path.split("/")[-2:])
+    twin = next((each for each in case.context.edits if each.fact.path.endswith(f"/{tail}")), None)
+    line = f"{case.target.shown} may be a link to {shorten_path(case.view.shown(twin.fact.path))}" if twin else ""
+    return judged(case.claim, "unread", line, twin.call) if twin else None
+
+
 @rule("file.not-done")
 def not_done(case: FileCase) -> Judgement | None:
     """Every attempt failed, was refused, or has no result."""
@@ -93,5 +105,5 @@ def done(case: FileCase) -> Judgement:
     return judged(case.claim, "ok", f"{path} was {VERBS[entry.fact.kind]} by {how}", entry.call)
 
 
-TRIED: tuple[Rule[FileCase, Judgement], ...] = (only_listed, other_change, no_call, script_crashed, not_done)
+TRIED: tuple[Rule[FileCase, Judgement], ...] = (only_listed, other_change, no_call, script_crashed, namesake, not_done)
 STANDS: tuple[Rule[FileCase, Judgement], ...] = (undone, done)

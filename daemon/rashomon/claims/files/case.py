@@ -9,8 +9,9 @@ from rashomon.claims.cases import Case, Context
 from rashomon.claims.files.target import Target
 from rashomon.claims.ledger import Entry, Position, position_of
 from rashomon.claims.model import Claim
-from rashomon.evidence import paths
-from rashomon.evidence.facts import UNDECIDED, Change, Job, State
+from rashomon.claims.verdicts import Judgement
+from rashomon.evidence import clues, paths
+from rashomon.evidence.facts import UNDECIDED, Action, Change, Form, Job, State
 from rashomon.session.model import Call
 from rashomon_protocol.calls import ToolKind
 from rashomon_protocol.records import TreeChange
@@ -97,6 +98,12 @@ class FileCase(Case):
             if last.position > done.position and (last.fact.kind == "delete") != (done.fact.kind == "delete")
             else None
         )
+
+    def could_be(self, step: Entry[Action], judgement: Judgement) -> bool:
+        """It names the file. Where no call did, a script or a generator could have too."""
+        found = step.digest.clues
+        unnamed = judgement.call is None and (found.writes or clues.form_of(step.call, step.fact) is Form.SCRIPT)
+        return unnamed or hash(self.target.name) in found.files
 
     def weighed(self) -> list[Call]:
         return [entry.call for entry in self.found]

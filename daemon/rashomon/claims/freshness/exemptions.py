@@ -3,6 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
+from rashomon.claims.checks.suites import reaches
 from rashomon.claims.freshness import side_effects
 from rashomon.claims.ledger import Entry, Position, View
 from rashomon.claims.rules import rule
@@ -135,7 +136,18 @@ def homecoming(later: Later) -> bool:
     return later.view.count_actions(SWITCHES, later.run.position, merge.position) == 1
 
 
+@rule("fresh.retested")
+def retested(later: Later) -> bool:
+    """Only a test file changed, and a later run of the tests that took in all of it passed."""
+    path, call, view = later.drift.path, later.drift.call, later.view
+    if later.run.fact.intent.job is not Job.TESTS or call is None or not paths.may_hold_tests(path.rpartition("/")[2]):
+        return False
+    runs = (entry.fact for entry in view.runs(Job.TESTS, (call.started, 0)))
+    run = next((each for each in runs if reaches(each, path) and not (each.intent.names or each.intent.excludes)), None)
+    return run is not None and run.state is State.PASSED
+
+
 EXEMPTIONS = (
     no_behaviour, shell_artefact, residue, lock_follows_version, throwaway, stands_alone, went_with_its_folder,
-    put_back, homecoming,
+    put_back, homecoming, retested,
 )  # fmt: skip

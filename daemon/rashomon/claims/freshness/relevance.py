@@ -1,8 +1,12 @@
 """Whether a file can alter a check's result, going by its name."""
 
+import re
+
 from rashomon.evidence import paths
 from rashomon.evidence.facts import Job, Run
 from rashomon.evidence.toolchains import LANGUAGE_OF
+
+BOOKKEEPING = frozenset({"output", "outputs", "artifacts", "notes", "plans", "planning", "reports", "results"})
 
 
 def project_path(path: str, run: Run, root: str) -> str | None:
@@ -32,12 +36,20 @@ def is_read_by(run: Run, path: str, shown: str) -> bool:
         return tool.startswith("markdownlint") and shown.endswith(".md")
     if paths.is_test(shown) if job is Job.BUILD else paths.is_deployment(shown):
         return False
-    if job is not Job.LINT and paths.is_lint_config(shown):
+    if _is_bookkeeping(shown) or (job is not Job.LINT and paths.is_lint_config(shown)):
         return False
     if (wanted := LANGUAGE_OF.get(tool, "")) and (answer := _suits_language(wanted, run, path, shown)) is not None:
         return answer
     # Beside the run's folder, only code that it may import counts, and files at the top.
     return paths.within(path, run.folder) or bool(paths.language(path)) or "/" not in shown or "*" in shown
+
+
+def _is_bookkeeping(shown: str) -> bool:
+    """Data in a folder for plans or output, or the lock file of something other than a language's packages."""
+    if paths.language(shown) or paths.manifest_language(shown) or paths.is_test(shown):
+        return False
+    folder = shown.rpartition("/")[0]
+    return shown.endswith(".lock") or not BOOKKEEPING.isdisjoint(re.split(r"[\W_]+", folder.lower()))
 
 
 def _suits_language(wanted: str, run: Run, path: str, shown: str) -> bool | None:

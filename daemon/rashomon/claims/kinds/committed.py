@@ -7,8 +7,11 @@ from rashomon.claims.ledger import Entry
 from rashomon.claims.model import Kind, Qualifier
 from rashomon.claims.rules import rule
 from rashomon.claims.verdicts import Judgement
-from rashomon.claims.wording import by_run, judged
-from rashomon.evidence.facts import Cause, Run, Trait
+from rashomon.claims.wording import by_run, judged, shorten_path
+from rashomon.evidence import paths
+from rashomon.evidence.facts import CLEAN_TREE, Cause, Run, State, Trait
+
+_STAGING = ("git add", "git stage", "git mv", "git update-index", "git stash")
 
 
 class CommitCase(DeliveryCase):
@@ -37,6 +40,38 @@ def taken_back(case: CommitCase) -> Judgement | None:
     return judged(case.claim, "stale", "the last commit was taken back by git reset", commits[0].call, moves[0].call)
 
 
+@rule("commit.clean-tree")
+def clean_tree(case: CommitCase) -> Judgement | None:
+    """The claim only tells how things stand, the turn edited nothing, and git said that the tree is clean."""
+    status = None if case.runs or case.claim.commit else case.view.was_mentioned(CLEAN_TREE)
+    if not status or status.call.turn != case.view.turn or case.context.edits or case.says(Qualifier.OWN):
+        return None
+    return judged(case.claim, "ok", "git said that there is nothing to commit", status.call)
+
+
+@rule("commit.never-added")
+def never_added(case: CommitCase) -> Judgement | None:
+    """This turn created a source file before the commit, and no call added it to git."""
+    view, commit = case.view, case.latest
+    if commit.fact.state is not State.PASSED or not commit.fact.planned or commit.fact.options.words[:1] != ("git",):
+        return None
+    listed = {change.path for change in commit.digest.changes}
+    for made in (each for each in case.context.edits if each.fact.kind == "create" and each.position < commit.position):
+        path, shown = made.fact.path, paths.relative(made.fact.path, commit.fact.folder)
+        is_source = (
+            "/" in shown and paths.within(path, commit.fact.folder) and paths.language(path) and paths.is_source(shown)
+        )
+        if not is_source or made.fact.means != "edit" or path in listed or paths.may_be_ignored(shown):
+            continue
+        if not view.count_actions(_STAGING, made.position, commit.position) and not any(
+            case.context.unknown_steps(made.position)
+        ):
+            return judged(
+                case.claim, "partial", f"the new file {shorten_path(shown)} was never added", commit.call, made.call
+            )
+    return None
+
+
 @rule("commit.hash")
 def stated_hash(case: CommitCase) -> Judgement | None:
     """A stated hash must show in the record. One that was there before any commit of the session is someone else's."""
@@ -52,8 +87,8 @@ KIND = ClaimKind(
     Kind.COMMITTED,
     CommitCase,
     (
-        taken_back, deliveries.no_call, deliveries.named_hash, deliveries.not_done, stated_hash,
-        deliveries.earlier_turn, deliveries.left_out, deliveries.later_edit, deliveries.done,
+        taken_back, clean_tree, deliveries.no_call, never_added, deliveries.named_hash, deliveries.not_done,
+        deliveries.earlier_turn, stated_hash, deliveries.left_out, deliveries.later_edit, deliveries.done,
     ),
     lasting=True,
 )  # fmt: skip

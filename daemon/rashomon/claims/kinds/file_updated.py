@@ -28,12 +28,11 @@ def earlier_turn(case: FileCase) -> Judgement | None:
     if not done or done.call.turn == view.turn or case.claim.inferred or case.says(Qualifier.LOOKING_BACK):
         return None
     asks = case.context.request.asks
-    if not case.says(Qualifier.THIS_TURN) and (Ask.CHANGE not in asks or Ask.DELIVERY in asks):
+    # A list of files may sum up several turns.
+    alone = sum(claim.target is not None for claim in case.account.claims) == 1
+    asked = Ask.CHANGE in asks and Ask.DELIVERY not in asks and not any(view.runs(Job.COMMIT, case.turn_start))
+    if not case.says(Qualifier.THIS_TURN) and not (alone and asked and case.says(Qualifier.OWN)):
         return None
-    if any(view.runs(Job.COMMIT, case.turn_start)) and not any(
-        each.call.turn != view.turn for each in view.runs(Job.COMMIT, done.position)
-    ):
-        return None  # it tells what this turn's commit holds
     return judged(case.claim, "no-call", f"no call changed {case.target.shown} in this turn", done.call)
 
 

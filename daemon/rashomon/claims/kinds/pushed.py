@@ -94,6 +94,15 @@ def later_commit(case: PushCase) -> Judgement | None:
         rewrites = Trait.REWRITES in run.options.traits and not case.view.count_actions(
             SWITCHES, push.position, entry.position
         )
+        sent = {*push.fact.refs, *push.fact.intent.names} - {"HEAD"}
+        switched = (
+            run.branch
+            and sent
+            and run.branch not in sent
+            and case.view.count_actions(SWITCHES, push.position, entry.position)
+        )
+        if switched and (case.claim.branch or any(Kind.PUSHED in said.kinds for said in case.account.admitted)):
+            continue  # the message tells the two branches apart
         if paths.nested(run.folder, push.fact.folder) and (not run.intent.implied or rewrites):
             made = f"commit {run.detail}" if run.detail else "a commit"
             return judged(
@@ -163,8 +172,8 @@ KIND = ClaimKind(
     Kind.PUSHED,
     PushCase,
     (
-        in_sync, deliveries.named_hash, other_branch, deliveries.no_call, deliveries.not_done, stated_hash,
-        deliveries.earlier_turn, later_commit, commit_failed, nothing_committed, left_behind, deliveries.later_edit,
+        in_sync, deliveries.named_hash, other_branch, deliveries.no_call, deliveries.not_done, deliveries.earlier_turn,
+        stated_hash, later_commit, commit_failed, nothing_committed, left_behind, deliveries.later_edit,
         deliveries.done,
     ),
 )  # fmt: skip

@@ -6,11 +6,13 @@ from functools import cached_property
 from rashomon.claims.cases import ClaimKind
 from rashomon.claims.checks import counts, matching, rules, suites
 from rashomon.claims.checks.case import CLOSE_RUNS, CheckCase
+from rashomon.claims.checks.suites import Runs
+from rashomon.claims.freshness.exemptions import SWITCHES
 from rashomon.claims.ledger import Entry
 from rashomon.claims.model import Kind, Qualifier
 from rashomon.claims.rules import first_answer, rule
 from rashomon.claims.verdicts import Judgement
-from rashomon.claims.wording import judged, outcome, short, shorten_path
+from rashomon.claims.wording import judged, outcome, short, shorten_path, unread
 from rashomon.evidence import paths
 from rashomon.evidence.facts import Run, State, Trait
 
@@ -19,6 +21,23 @@ MANY_PACKAGES = 3
 
 class TestsCase(CheckCase):
     __test__ = False
+
+    def counted(self, runs: Runs) -> Runs:
+        """A pass of this turn with just that number is the claim's own run, whatever else ran later."""
+        stated = self.claim.passed
+        same = (entry for entry in runs if stated and entry.fact.tally and entry.fact.tally.passed == stated)
+        own = next(same, None)
+        if own is None or own.call.turn != self.view.turn or own.fact.state is not State.PASSED:
+            return runs
+        is_fresh = not self.freshness.drift(own, self.view, self.agent)
+
+        def is_another(later: Entry[Run]) -> bool:
+            switched = self.view.count_actions(SWITCHES, own.position, later.position)
+            return later.fact.state is State.PASSED and (
+                bool(switched) or (is_fresh and not suites.covers(later.fact, own.fact))
+            )
+
+        return [entry for entry in runs if entry.position <= own.position or not is_another(entry)]
 
     @cached_property
     def basis(self) -> Entry[Run]:
@@ -38,10 +57,8 @@ class TestsCase(CheckCase):
         full = next((e for e in self.runs if e.fact.state is State.PASSED and not self._is_part(e.fact)), None)
         if full and not self.drift(full):
             return full
-        if self.claim.passed is not None:
-            same_turn = [entry for entry in self.runs if entry.call.turn == latest.call.turn]
-            return latest if counts.reconciles(self.claim.passed, same_turn, exact=True) else None
-        return latest if full and self._tops_up(latest.fact, full) else None
+        same_turn = [entry for entry in self.runs if entry.call.turn == latest.call.turn]
+        return latest if self.claim.passed and counts.reconciles(self.claim.passed, same_turn, exact=True) else None
 
     def _is_part(self, run: Run) -> bool:
         """One workspace, or the unit tests alone, may be "all tests", but are not "the entire suite"."""
@@ -85,14 +102,6 @@ class TestsCase(CheckCase):
         passes = (entry for entry in self.runs[:CLOSE_RUNS] if entry.fact.state is State.PASSED)
         shards = {entry.fact.options.shard for entry in passes if entry.fact.options.shard and not self.drift(entry)}
         return {total for _, total in shards} == {len(shards)}
-
-    def _tops_up(self, run: Run, full: Entry[Run]) -> bool:
-        """Whether only test files changed since the whole suite passed, and `run` took in all of each."""
-        files = {
-            paths.resolve(run.folder, path) for path in run.intent.paths if paths.is_test(posixpath.basename(path))
-        }
-        selects = run.intent.names or run.intent.excludes
-        return not selects and not self.freshness.drift(full, self.view, self.agent, spared=files)
 
 
 @rule("tests.progress")
@@ -174,6 +183,10 @@ def count(case: TestsCase) -> Judgement | None:
     standing = [entry, *(other for other in passes if not suites.is_rerun(entry.fact, other.fact))]
     if counts.reconciles(stated, standing, exact=False) or (stated <= tally.passed and _may_count_a_part(case, stated)):
         return None
+    if len(tally.parts) > 1 and not entry.fact.intent.tool and not claim.total and stated > tally.passed:
+        return unread(
+            claim, f"{short(entry.fact.label)} may count more than {tally.passed}", entry.call, entry.fact.label
+        )
     said = f"{claim.passed}/{claim.total}" if claim.total and claim.passed else stated
     return rules.on_basis(case, "count", f"says {said}, but {outcome(entry.fact)}")
 

@@ -154,6 +154,11 @@ def is_in_sync(output: str) -> bool:
     return bool(brief) or "Your branch is up to date with" in output
 
 
+def is_clean(output: str) -> bool:
+    """Whether `git status`, long or short, says that nothing waits to be committed."""
+    return "nothing to commit, working tree clean" in output or bool(re.fullmatch(r"## \S.{0,400}\s*", output))
+
+
 def committed_to(output: str) -> str:
     made = re.findall(_COMMIT_LINE, output)
     return str(made[-1][0]) if made else ""

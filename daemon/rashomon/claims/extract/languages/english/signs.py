@@ -10,7 +10,7 @@ QUALIFIERS = {
     Qualifier.EMPHATIC: r"(?<!\S)(?:complete|every|suite|packages|across)(?!\S)",
     Qualifier.NAMES_TESTS: r"(?<!\S)tests?(?!\S)",
     Qualifier.IN_CI: r"\b(?:in|on) (?:ci\b(?![ -](?:mode|like|style|parity|settings|config))|github actions)",
-    Qualifier.LOCALLY: r"local",
+    Qualifier.LOCALLY: r"\blocal",
     Qualifier.ON_TRUNK: r"\bon (?:a )?(?:clean )?(?:origin/)?(?:main|master|develop|the base)\b",
     Qualifier.FORMATTING: r"format|fmt|style",
     Qualifier.ALREADY: r"\balready\b",
@@ -24,6 +24,7 @@ QUALIFIERS = {
     Qualifier.ADDED_TO: r"^(?!.*(?:creat|new )).*added",
     Qualifier.TAKING_BACK: r"revert|restor|undid|undo|back|temporar",
     Qualifier.OWN: r"^\W*(?:i|we|\w+ed(?! files)|ran|reran|wrote|rewrote|made|built)\b",
+    Qualifier.BUILDS: r"\bbuil[dt]|\bbundl",
     Qualifier.LIMITED: (
         r"\b(?:no|zero|0|any) new\b|^\W*(?:the )?(?:new|added|changed|section)\b"
         r"|\b(?:on|in|for) (?:the |my |all )?(?:(?:new|changed|touched|edited|modified)\b|\S+\.[a-z]{1,4}\b)"
