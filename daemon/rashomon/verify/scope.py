@@ -1,6 +1,7 @@
 """Whether passing runs add up to the whole of a check, and whether one answers for an earlier failure."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
@@ -11,6 +12,7 @@ from rashomon.verify.work import Kind
 
 Places = frozenset[str]
 _EVERYWHERE = "."
+_MAY_HOLD_TESTS = re.compile(r"est|pec|e2e|\.cy\.|\.rs$")  # it only saves time in a large repository
 
 
 def _places(run: Placed) -> Places:
@@ -65,7 +67,8 @@ class Scope:
         """The files that such a check is about: those that the places take in, and the rest."""
         inside: list[str] = []
         outside: list[str] = []
-        for path in self._comparer.files if among is None else sorted(among):
+        files = self._comparer.files if among is None else sorted(among)
+        for path in filter(_MAY_HOLD_TESTS.search, files) if kind == "tests" else files:
             if _is_subject(kind, path):
                 (inside if _reaches(places, path) else outside).append(path)
         return inside, [path for path in outside if paths.is_source(path) and not _is_optional(kind, path, places)]
@@ -74,9 +77,7 @@ class Scope:
 def _is_subject(kind: Kind, path: str) -> bool:
     if kind != "tests":
         return bool(paths.language(path))
-    lower = path.lower()  # the first test saves time in a large repository
-    likely = "test" in lower or "spec" in lower or "e2e" in lower or ".cy." in lower
-    return path.endswith(".rs") or (likely and paths.may_hold_tests(path) and _is_named_as_a_test(path))
+    return path.endswith(".rs") or (paths.may_hold_tests(path) and _is_named_as_a_test(path))
 
 
 def _is_named_as_a_test(path: str) -> bool:
