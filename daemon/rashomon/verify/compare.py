@@ -14,7 +14,7 @@ import msgspec
 
 from rashomon.history import statcache
 from rashomon.verify.content import Contents, Pair
-from rashomon.verify.git import Git, GitError
+from rashomon.verify.git import Changes, Git, GitError
 from rashomon.verify.relevance import Relevance
 from rashomon_protocol import __version__
 from rashomon_store.blobs import digest_of
@@ -53,7 +53,10 @@ class Comparer:
         self._git, self._trees, self._tip = git, trees, git_trees[-1]
         self.files = git.files(self._tip)
         self.relevance = Relevance(never_stale, compiles_js="tsconfig.json" in self.files)
-        self.beside_tip = {new: changes for (_, new), changes in git.changes((self._tip, t) for t in git_trees).items()}
+        others = git.changes((self._tip, tree) for tree in git_trees if tree != git.empty_tree)
+        self.beside_tip = {tree: {path: new for path, (_, new) in found.items()} for (_, tree), found in others.items()}
+        if git.empty_tree in git_trees:
+            self.beside_tip[git.empty_tree] = dict.fromkeys(self.files)
         self._contents = Contents(git, trees.blobs)
         self._anchors: dict[str, _Anchor] = {}
         self._affects = cache(self.relevance.affects)
@@ -63,7 +66,12 @@ class Comparer:
 
     def entry(self, git_tree: str, path: str) -> str | None:
         beside = self.beside_tip[git_tree]
-        return beside[path][1] if path in beside else self.files.get(path)
+        return beside[path] if path in beside else self.files.get(path)
+
+    def between(self, old: str, new: str) -> Changes:
+        paths = self.beside_tip[old] | self.beside_tip[new]
+        entries = ((path, self.entry(old, path), self.entry(new, path)) for path in paths)
+        return {path: (before, after) for path, before, after in entries if before != after}
 
     def version(self, seen: Seen, path: str) -> str | None:
         return self._trees.get(seen.tree, seen.prefix + path)

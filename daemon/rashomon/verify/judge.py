@@ -9,7 +9,7 @@ from rashomon.text import excerpt
 from rashomon.verify.authors import Authors
 from rashomon.verify.compare import Comparer
 from rashomon.verify.document import Result, State, Verification, Verified, differing
-from rashomon.verify.git import Changes, Commit, Git
+from rashomon.verify.git import Commit, Git
 from rashomon.verify.runs import Placed, Runs
 from rashomon.verify.scope import Scope, answers_for
 from rashomon.verify.work import KINDS, Kind, Work
@@ -26,10 +26,11 @@ def verify(
     git: Git, commits: list[Commit], works: Mapping[str, Work], snapshots: Path, never_stale: tuple[str, ...] = ()
 ) -> Verification:
     """`works` has each session's, by its id."""
-    changes = _own_changes(git, commits)
+    parents = _parents_trees(git, commits)
     with Blobs(snapshots) as blobs:
         trees = Trees(blobs, remembered=None)
-        comparer = Comparer(git, trees, [commit.tree for commit in commits], never_stale)
+        comparer = Comparer(git, trees, [*parents.values(), *(commit.tree for commit in commits)], never_stale)
+        changes = {commit: comparer.between(parent, commit.tree) for commit, parent in parents.items()}
         runs = Runs(git, trees, comparer, commits[-1].tree, works.values())
         sessions = Authors(git, blobs, works, runs.checkouts).of(changes)
         judge = _Judge(runs, Scope(comparer))
@@ -40,14 +41,10 @@ def verify(
     return Verification(verified, {session: kinds for session, kinds in alarms.items() if kinds})
 
 
-def _own_changes(git: Git, commits: list[Commit]) -> dict[Commit, Changes]:
-    """A merge's are all that it brings in."""
-    trees = {commit.id: commit.tree for commit in commits}
-    outside = {f"{each.parent}^{{tree}}": each.parent for each in commits if each.parent and each.parent not in trees}
-    trees |= {outside[name]: tree.decode() for name, tree in git.objects(outside, content=False).items()}
-    pairs = {commit: (trees.get(commit.parent, git.empty_tree), commit.tree) for commit in commits}
-    changes = git.changes(pairs.values())
-    return {commit: changes[pair] for commit, pair in pairs.items()}
+def _parents_trees(git: Git, commits: list[Commit]) -> dict[Commit, str]:
+    """By the first parent, so a merge's own changes are all that it brings in."""
+    found = git.objects((f"{commit.parent}^{{tree}}" for commit in commits if commit.parent), content=False)
+    return {commit: found.get(f"{commit.parent}^{{tree}}", b"").decode() or git.empty_tree for commit in commits}
 
 
 class _Judge:

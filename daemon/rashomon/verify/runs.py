@@ -29,6 +29,7 @@ class Placed(NamedTuple):
 class Runs:
     def __init__(self, git: Git, trees: Trees, comparer: Comparer, tip: str, works: Iterable[Work]) -> None:
         self._git, self._trees, self._comparer, self._tip = git, trees, comparer, tip
+        self._answers: dict[tuple[str | None, Seen, str], bool] = {}
         works = list(works)
         self._looks = sorted(look for work in works for look in work.looks)
         checks = sorted((check for work in works for check in work.checks), key=lambda check: check.ended)
@@ -80,7 +81,9 @@ class Runs:
         return {seen.checkout for seen in others if any(not self._differs(self._tip, seen, path) for path in samples)}
 
     def _differs(self, git_tree: str, seen: Seen, path: str) -> bool:
-        return bool(self._comparer.among(git_tree, seen, [path]).material)
+        if (asked := (self._comparer.entry(git_tree, path), seen, path)) not in self._answers:
+            self._answers[asked] = bool(self._comparer.among(git_tree, seen, [path]).material)
+        return self._answers[asked]
 
     def _changed_during(self, run: Placed) -> list[str]:
         """The source files that changed while it ran, as any session saw, even if they changed back."""
@@ -112,8 +115,9 @@ class Runs:
     def _alike(self, git_tree: str, telling: list[str]) -> Iterator[Seen]:
         """One path that differs is enough to rule a snapshot out, and it often rules out the next one too."""
         for seen in self._newest_first:
-            known = [self._told_apart_by[seen]] if seen in self._told_apart_by else []
-            path = next((path for path in known + telling if self._differs(git_tree, seen, path)), None)
+            if seen in self._told_apart_by and self._differs(git_tree, seen, self._told_apart_by[seen]):
+                continue
+            path = next((path for path in telling if self._differs(git_tree, seen, path)), None)
             if path := path or min(self._comparer.differences(git_tree, seen).material, default=None):
                 self._told_apart_by[seen] = path
                 telling = [path, *(other for other in telling[:_TELLING_PATHS] if other != path)]
