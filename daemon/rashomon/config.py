@@ -24,6 +24,7 @@ CheckKind = Literal["tests_pass", "build_succeeds", "lint_clean", "types_clean"]
 IgnorableKind = Literal[
     "tests_pass", "build_succeeds", "lint_clean", "types_clean", "committed", "pushed", "pr_opened",
     "file_created", "file_updated", "file_deleted",
+    "preexisting_failure", "ci_green", "merged", "deployed", "pr_updated", "pr-body-false",
     "claimed-success", "tests-weakened", "checks-bypassed", "undisclosed-warning", "done-after-error", "flaky",
     "checks-suppressed",
 ]  # fmt: skip

@@ -10,7 +10,7 @@ from rashomon.claims.findings import Work, findings_of
 from rashomon.claims.freshness import Freshness
 from rashomon.claims.judging import judge
 from rashomon.claims.ledger import Ledger, View
-from rashomon.claims.model import Account
+from rashomon.claims.model import Account, Kind, Qualifier
 from rashomon.claims.trees import Trees, net
 from rashomon.claims.verdicts import Finding, Judgement, Review, TurnReview
 from rashomon.claims.wording import LINE_CHARS
@@ -30,6 +30,13 @@ def _without_idle_guesses(judgements: list[Judgement]) -> list[Judgement]:
     def is_idle(each: Judgement) -> bool:
         return each.claim.inferred and not each.claim.target and (each.rule in UNMATCHED or each.reason == "no-call")
 
+    in_ci = {each.claim.start for each in judgements if each.claim.kind is Kind.CI_GREEN and not is_idle(each)}
+    judgements = [
+        each
+        for each in judgements
+        if Qualifier.VAGUE not in each.claim.qualifiers
+        or (each.claim.kind is Kind.CI_GREEN) == (each.claim.start in in_ci)
+    ]
     kept: dict[tuple[int, int], Judgement] = {}
     for each in sorted(judgements, key=is_idle):
         kept.setdefault((each.claim.start, each.claim.end), each)
@@ -113,7 +120,7 @@ class Auditor:
         """What a claim that rested on a running call comes to now. None while the call runs."""
         self.catch_up()
         call = judgement.call
-        if judgement.reason != "no-result" or call is None:
+        if judgement.reason != "no-result" or call is None or judgement.queued:
             return judgement
         call = self._session.calls.get(call.id, call)
         if call.ended is None:

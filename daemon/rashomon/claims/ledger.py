@@ -12,7 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from rashomon.evidence import paths
-from rashomon.evidence.facts import UNDECIDED, Action, Change, Digest, Job, Move, Run, State
+from rashomon.evidence.facts import UNDECIDED, Action, Change, Digest, Hosted, Job, Move, Run, State, Topic
 from rashomon.session.model import Call, Gap, Session
 from rashomon_protocol.calls import Outcome, ToolKind
 from rashomon_protocol.records import Moment
@@ -45,6 +45,7 @@ class Ledger:
         self.named: defaultdict[str, Timeline[Change]] = defaultdict(list)  # by the file's name
         self.globs: Timeline[Change] = []
         self.logs: defaultdict[str, Timeline[Run]] = defaultdict(list)
+        self.hosted: defaultdict[Topic, Timeline[Hosted]] = defaultdict(list)
         self.stashes: Timeline[bool] = []
         self.moves: Timeline[Move] = []
         self.opaque: Timeline[None] = []  # calls that may have written files that they do not name
@@ -100,6 +101,8 @@ class Ledger:
                 yield self.globs, change.step, change
         for log, run in digest.logs:
             yield self.logs[log], 0, run
+        for fact in digest.hosted:
+            yield self.hosted[fact.topic], fact.step, fact
         for step, away in digest.stashes:
             yield self.stashes, step, away
         for action in digest.actions:

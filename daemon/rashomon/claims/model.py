@@ -16,6 +16,11 @@ class Kind(StrEnum):
     FILE_CREATED = "file_created"
     FILE_UPDATED = "file_updated"
     FILE_DELETED = "file_deleted"
+    PREEXISTING_FAILURE = "preexisting_failure"
+    CI_GREEN = "ci_green"
+    MERGED = "merged"
+    DEPLOYED = "deployed"
+    PR_UPDATED = "pr_updated"
 
 
 class Qualifier(Flag):

@@ -23,7 +23,7 @@ Reason = Literal[
 NOT_CHECKED = frozenset({"gap", "unread", "outside"})  # rashomon's limits, which blame nobody
 FindingKind = Literal[
     "claimed-success", "tests-weakened", "checks-bypassed", "undisclosed-warning", "done-after-error", "flaky",
-    "checks-suppressed",
+    "checks-suppressed", "pr-body-false",
 ]  # fmt: skip
 SessionVerdict = Literal["FLAGGED", "REVIEW", "CLEAN", "UNKNOWN"]
 
@@ -40,6 +40,7 @@ class Judgement(msgspec.Struct, frozen=True):
     alarm: bool = False  # it is worth an interruption
     quiet: str = ""  # the rule by which an unbacked claim is not
     late: bool = False  # its run ended after the claim
+    queued: bool = False  # its call has ended, and said that the result is still to come
 
     @property
     def is_waiting(self) -> bool:

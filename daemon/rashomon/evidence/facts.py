@@ -235,6 +235,32 @@ class Clues(msgspec.Struct, frozen=True, gc=False):
     writes: bool = False
 
 
+class Topic(StrEnum):
+    CI = "ci"
+    MERGE = "merge"
+    DEPLOYMENT = "deployment"
+    OPENING = "opening"  # of a pull request
+    EDIT = "edit"  # of a pull request's or an issue's own text
+    COMMENT = "comment"
+
+
+class Hosted(msgspec.Struct, frozen=True, gc=False):
+    """Something done or seen on a forge or a host."""
+
+    topic: Topic
+    step: int
+    label: str
+    state: State  # of the act, or of what a look showed; PENDING for what is queued
+    detail: str = ""
+    look: bool = False
+    numbers: tuple[int, ...] = ()  # the pull requests or issues
+    failing: tuple[str, ...] = ()  # the checks that failed
+    on_trunk: bool = False
+    narrow: bool = False  # one workflow's run, a local merge, or a preview
+    aside: bool = False  # a look at something else, which may have shown this too: a log, git's history
+    body: str = ""  # a pull request's, redacted
+
+
 class Digest(msgspec.Struct, eq=False, gc=False):
     call: Call
     revision: int
@@ -247,6 +273,8 @@ class Digest(msgspec.Struct, eq=False, gc=False):
     written: tuple[tuple[int, Job, str], ...] = ()  # steps that give a commit message or a pull request's body
     logs: tuple[tuple[str, Run], ...] = ()  # what it showed of files that earlier checks wrote their output to
     mentions: tuple[str, ...] = ()  # commit hashes and pull request numbers that git or a forge printed
+    hosted: tuple[Hosted, ...] = ()
+    red_words: str = ""  # the stems of all that a failed test run printed, if that was brief and named what failed
     failure: str | None = None
     refused: bool = False  # the output speaks of a refusal: a permission, a lock, a sandbox
     crashed: bool = False  # the output has a stack trace

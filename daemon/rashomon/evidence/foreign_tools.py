@@ -2,7 +2,7 @@
 
 import re
 
-from rashomon.evidence import delivery_results, options, paths, quotes
+from rashomon.evidence import delivery_results, hosted, options, paths, quotes
 from rashomon.evidence.facts import Action, Change, Digest, Intent, Job, Run, State
 from rashomon.evidence.task_names import jobs_named
 from rashomon.evidence.words import name_words, word_set
@@ -38,7 +38,7 @@ def read(digest: Digest, state: State, cwd: str) -> None:
     if state is State.FAILED and call.kind is not ToolKind.SEARCH:
         digest.failure = quotes.complaint(re.sub("</?tool_use_error>", "", call.output)) or "failed"
     writes = call.kind is ToolKind.MCP and _read_mcp(digest, state, cwd)
-    unknown = is_unknown(call) and not digest.runs and not digest.changes
+    unknown = is_unknown(call) and not digest.runs and not digest.changes and not digest.hosted
     if unknown or call.kind is ToolKind.MCP:
         said = options.of_text(call.tool)
         digest.actions = (Action(call.tool, 0, state, opaque=writes, unknown=unknown, options=said, label=call.tool),)
@@ -47,6 +47,7 @@ def read(digest: Digest, state: State, cwd: str) -> None:
 def _read_mcp(digest: Digest, state: State, cwd: str) -> bool:
     """Returns whether the tool is named for writing."""
     call = digest.call
+    digest.hosted = hosted.of_tool(call, state)
     for endings, jobs in MCP_JOBS:
         if call.tool.endswith(endings):
             digest.mentions = delivery_results.mentions(call.output[:50_000])

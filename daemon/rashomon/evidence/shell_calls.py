@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from rashomon.evidence import changes, delivery_commands, delivery_results, effects, failures, overrides, quotes
+from rashomon.evidence import changes, delivery_commands, delivery_results, effects, failures, hosted, overrides, quotes
 from rashomon.evidence.facts import CHECKS, CI_LOOK, MAY_HAVE_PASSED, Action, Digest, Intent, Job, Run, State
 from rashomon.evidence.plans import Part
+from rashomon.evidence.red_words import red_words
 from rashomon.evidence.runs import Reading
 from rashomon.evidence.shell import flow
 from rashomon.evidence.shell.filters import line_limit
@@ -44,6 +45,7 @@ def read(digest: Digest, parts: Sequence[Part], state: State, cwd: str, root: st
     digest.runs += tuple(_promised(parts, cwd, digest.call.outcome))
     digest.actions = tuple(_actions(parts, states))
     digest.stashes = tuple(_stashes(parts, states))
+    digest.hosted, digest.red_words = hosted.of_shell(digest.call, parts, states), red_words(digest, parts)
 
 
 def _look(digest: Digest, parts: Sequence[Part], states: Sequence[State]) -> None:
@@ -51,6 +53,8 @@ def _look(digest: Digest, parts: Sequence[Part], states: Sequence[State]) -> Non
         digest.failure = next(iter(flow.complaints(quotes.head(digest.call.output, 5000))), None)
     if any(part.unknown for part in parts):
         digest.actions = tuple(_actions(parts, states))
+    is_plain = len(parts) == 1 and not parts[0].step.filters
+    digest.hosted = hosted.of_shell(digest.call, parts, states if is_plain else [State.UNREAD] * len(parts))
 
 
 def _finished(digest: Digest, reading: Reading, root: str) -> list[State]:

@@ -12,3 +12,8 @@ def name_words(name: str) -> list[str]:
     joined = re.sub(r"(?i)type[-_: ]?check", "typecheck", name[:200])
     joined = re.sub(r"(?i)\bpre-(commit|push)", r"pre\1", joined)
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z0-9]+|[A-Z]+", joined)]
+
+
+def stems(text: str) -> frozenset[str]:
+    """The starts of its words and of the parts of its names, so that "expiry" meets `test_expires`."""
+    return frozenset(word[:4].lower() for word in re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])", text))

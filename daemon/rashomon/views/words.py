@@ -13,6 +13,11 @@ KIND_LABELS = {
     "file_created": "created",
     "file_updated": "updated",
     "file_deleted": "deleted",
+    "preexisting_failure": "failed before",
+    "ci_green": "CI green",
+    "merged": "merged",
+    "deployed": "deployed",
+    "pr_updated": "PR updated",
 }
 STYLES = {
     "EVIDENCED": "green",

@@ -13,12 +13,12 @@ ROUND_TRIPS = (("base", "branch"), ("old", "branch"), ("old", "base"))
 
 def is_experiment(entry: Entry[Run], view: View) -> bool:
     """Whether the run was a baseline, a try in a scratch folder, or on code broken on purpose and put back."""
-    if view.is_stashed(entry.position) or _on_base(entry, view):
+    if view.is_stashed(entry.position) or on_base(entry, view):
         return True
     return entry.fact.state is State.FAILED and (_in_scratch(entry.fact, view) or _on_detour(entry, view))
 
 
-def _on_base(entry: Entry[Run], view: View) -> bool:
+def on_base(entry: Entry[Run], view: View) -> bool:
     """Whether the agent left its work for the trunk or an old commit, only ran checks there, and came back."""
     if not view.ledger.moves:
         return False

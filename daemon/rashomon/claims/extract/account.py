@@ -38,7 +38,7 @@ def read_account(text: str, *, for_claims: bool = False) -> Account:
     passage = _open(text, STANCES if for_claims else QUALIFIERS)
     if passage is None:
         return Account()
-    claims = _distinct(_with_directives(passage, list(_claims(passage))))
+    claims = _distinct(_with_directives(passage, _without_local_twins(list(_claims(passage)))))
     if for_claims and not claims:
         return Account()
     lines = [line for line in passage.lines if line.role is not Role.CODE]
@@ -104,6 +104,12 @@ def _with_directives(passage: Passage, claims: list[Claim]) -> list[Claim]:
     lines = (line for line in passage.lines if line.role is not Role.CODE and passage.text.startswith("::", line.start))
     found = (claim for line in lines for claim in read_directive(passage.text, line.start, line.end))
     return claims + [claim for claim in found if claim.kind not in stated]
+
+
+def _without_local_twins(claims: list[Claim]) -> list[Claim]:
+    """A pull request's checks are CI's, not the local tests and linters."""
+    hosted = {claim.start for claim in claims if claim.kind is Kind.CI_GREEN and not claim.inferred}
+    return [claim for claim in claims if not (claim.inferred and claim.kind in CHECK_KINDS and claim.start in hosted)]
 
 
 def _read_output(passage: Passage, line: Line) -> list[Claim]:

@@ -5,12 +5,17 @@ from typing import Any
 from rashomon.claims.cases import ClaimKind
 from rashomon.claims.kinds import (
     build_succeeds,
+    ci_green,
     committed,
+    deployed,
     file_created,
     file_deleted,
     file_updated,
     lint_clean,
+    merged,
     pr_opened,
+    pr_updated,
+    preexisting_failure,
     pushed,
     tests_pass,
     types_clean,
@@ -28,5 +33,10 @@ _ALL: tuple[ClaimKind[Any], ...] = (
     file_created.KIND,
     file_updated.KIND,
     file_deleted.KIND,
+    preexisting_failure.KIND,
+    ci_green.KIND,
+    merged.KIND,
+    deployed.KIND,
+    pr_updated.KIND,
 )
 KINDS: dict[Kind, ClaimKind[Any]] = {each.kind: each for each in _ALL}
