@@ -11,7 +11,23 @@ def status(pid, field):
     return int(re.search(rf"^{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text(), re.MULTILINE)[1])
 
 
+def one_long_session():
+    with throwaway() as machine:
+        machine.install()
+        long = fast_session(machine)
+        for _ in range(6):
+            work(long, 5000)
+            work(fast_session(machine), 400)
+        time.sleep(3)
+        work(fast_session(machine), 20)
+        long.send = machine.hook
+        missed = "CONTRADICTED" not in str(long.false_turn())
+        yield "recaps lost by a session of 30,000 calls beside 7 others", int(missed), 0
+        yield "daemon with those, peak (MB)", status(machine.daemon_pid(), "VmHWM") / 1024, 150
+
+
 def measure():
+    yield from one_long_session()
     with throwaway() as machine:
         machine.install()
         pid = machine.daemon_pid()

@@ -23,7 +23,7 @@ from rashomon_protocol.hooks import Hook, Phase, made_up_call
 from rashomon_protocol.records import GapNote, Note, Record, Snapshot
 from rashomon_store.journal import SessionKey
 
-_KEEP_WHOLE = 150
+_KEEP_WHOLE, _KEEP_TEXT = 150, 10_000  # changes to calls, of which each has about three
 _SLICE_SECONDS = 0.002
 _FILE_PATIENCE, _FILE_POLL = 1.0, 0.01  # seconds; the message is usually there within 0.07
 
@@ -41,7 +41,7 @@ class LiveSession:
         self.last_used = time.monotonic()
         self._judging = self._judging_settings()
         has_file = bool(recorded and (recorded.cursor or os.path.exists(recorded.path or "")))
-        self._digester = Digester(self.builder, self.config, _KEEP_WHOLE, has_file)
+        self._digester = Digester(self.builder, self.config, _KEEP_WHOLE, has_file, _KEEP_TEXT)
         self._folded = self._last_stop = 0
         self._follower: Follower | None = None
         self._lines = intake.FileIntake(intake.time_at_cursor(recorded))

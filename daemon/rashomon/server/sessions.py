@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import msgspec
 import trio
@@ -16,9 +16,27 @@ log = logging.getLogger(__name__)
 # The client writes its file a little after its hooks, so look again a few times after the last one.
 _LOOK_AGAIN = (0.25, 1.0, 4.0)
 _IDLE_SECONDS = 3600
-_CALL_BUDGET = 6000  # over all sessions, at about 5 KB each; past it, the longest unused make room
+# In calls, at about 3 KB each.
+_LONG = 3000  # a session of more takes so long to load that a turn could end unchecked
+_SHORT_BUDGET = 6000
+_WHOLE_BUDGET = 32_000
 _MOST_SESSIONS = 64
 _IN_USE_SECONDS = 2
+
+
+def crowded_out(sizes: dict[SessionKey, int], in_use: set[SessionKey]) -> Iterator[SessionKey]:
+    """Which sessions make room, given each one's calls, the longest unused first.
+
+    Short ones go before long ones. The newest, and the newest long one, stay whatever their size.
+    """
+    long = [key for key, calls in sizes.items() if calls > _LONG]
+    short = [key for key in sizes if key not in long]
+    staying = {*in_use, *list(sizes)[-1:], *long[-1:]}
+    held, whole, in_short = len(sizes), sum(sizes.values()), sum(sizes[key] for key in short)
+    for key in (key for key in short + long if key not in staying):
+        if whole > _WHOLE_BUDGET or held > _MOST_SESSIONS or (key not in long and in_short > _SHORT_BUDGET):
+            held, whole, in_short = held - 1, whole - sizes[key], in_short - sizes[key]
+            yield key
 
 
 class _Held(msgspec.Struct):
@@ -69,15 +87,11 @@ class Sessions:
             await self._refresh(held.live)
 
     def _make_room(self) -> None:
-        calls = sum(len(held.live.session.calls) for held in self._held.values())
-        if calls <= _CALL_BUDGET and len(self._held) <= _MOST_SESSIONS:
-            return
-        # The newest stays whatever its size: loading it again at every hook would be worse.
-        for live in sorted((held.live for held in self._held.values()), key=lambda live: live.last_used)[:-1]:
-            crowded = calls > _CALL_BUDGET or len(self._held) > _MOST_SESSIONS
-            if crowded and time.monotonic() - live.last_used > _IN_USE_SECONDS:
-                calls -= len(live.session.calls)
-                self.release(live.key)
+        by_use = sorted((held.live for held in self._held.values()), key=lambda live: live.last_used)
+        sizes = {live.key: len(live.session.calls) for live in by_use}
+        in_use = {live.key for live in by_use if time.monotonic() - live.last_used <= _IN_USE_SECONDS}
+        for key in crowded_out(sizes, in_use):
+            self.release(key)
 
     async def _refresh(self, live: LiveSession) -> None:
         try:

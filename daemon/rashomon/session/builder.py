@@ -1,7 +1,10 @@
 """Folds source records into a Session, one at a time and in any order of arrival. No I/O and no clock."""
 
+from array import array
+from bisect import bisect_left
 from collections.abc import Callable
 from operator import attrgetter, itemgetter
+from sys import intern
 from typing import Any
 
 import msgspec
@@ -24,6 +27,7 @@ from rashomon_protocol.records import GapNote, Moment, Note, Record, Snapshot, S
 UNREADABLE = (ValueError, RecursionError, msgspec.DecodeError)
 MAX_UNKNOWN_TYPES = 100
 MAX_TYPE_CHARS = 60
+_NOTHING_LOOSE: dict[str, str | None] = {}
 
 
 class SessionBuilder:
@@ -38,7 +42,7 @@ class SessionBuilder:
         self._spending = Spending(session, turns)
         self._gaps = Gaps(session, turns, timeline)
         self._subagents = Subagents(session, self._calls, self._messages, self._gaps)
-        self._fed: set[int] = set()  # only records that no reader recognises on second sight
+        self._fed = array("q")  # sorted hashes of the records that no reader recognises on second sight
         self._clocks: dict[str, Moment] = {}
         self._torn: dict[tuple[str, int | None], Hole] = {}
         self._cwd_rank: tuple[bool, Moment] | None = None
@@ -82,9 +86,11 @@ class SessionBuilder:
         calls.shed(call)
 
     def _is_new(self, key: object) -> bool:
-        known = len(self._fed)
-        self._fed.add(hash(key))
-        return len(self._fed) > known
+        place = bisect_left(self._fed, mark := hash(key))
+        if place < len(self._fed) and self._fed[place] == mark:
+            return False
+        self._fed.insert(place, mark)
+        return True
 
     def _feed_line(self, record: Record) -> None:
         line = record.line or 0
@@ -126,11 +132,15 @@ class SessionBuilder:
         elif record.source is Source.GAP:
             self._add_gap(msgspec.convert(value, GapNote), record)
         elif record.source is Source.SNAPSHOT:
-            snapshot = msgspec.convert(value, Snapshot)
-            snapshot = replace(snapshot, calls=tuple(map(self._calls.pin, snapshot.calls)))
-            put(self.session.snapshots, snapshot, attrgetter("time"))
+            put(self.session.snapshots, self._shared(msgspec.convert(value, Snapshot)), attrgetter("time"))
         else:
             put(self.session.notes, (at, msgspec.convert(value, Note)), itemgetter(0))
+
+    def _shared(self, snapshot: Snapshot) -> Snapshot:
+        """With one copy of what most snapshots repeat, since there is one for nearly every call."""
+        turn, tree = (text and intern(text) for text in (snapshot.turn, snapshot.tree))
+        pinned, loose = tuple(map(self._calls.pin, snapshot.calls)), snapshot.loose or _NOTHING_LOOSE
+        return replace(snapshot, root=intern(snapshot.root), turn=turn, tree=tree, calls=pinned, loose=loose)
 
     def _add_gap(self, note: GapNote, record: Record) -> None:
         if not self._is_new((note, record.stream, record.line, None if record.line else record.time)):

@@ -36,6 +36,7 @@ ASK_REACH = 500  # how many of the latest calls a permission request may be mean
 SHED_CHARS = 100  # at each end
 SHED_SUBJECT_CHARS = 500  # views still show commands, so more of them is kept
 SHED_ITEMS = 20
+_NO_INPUT: dict[str, Any] = {}
 _STARTED = attrgetter("started")
 
 
@@ -364,7 +365,16 @@ def shed(call: Call) -> None:
     call.subject = clip(call.subject, SHED_SUBJECT_CHARS, SHED_SUBJECT_CHARS)
     call.input = _shorten(call.input)
     call.asked_input = _shorten(call.asked_input)
-    call.changes = tuple(replace(c, removed=_shorten(c.removed), added=_shorten(c.added)) for c in call.changes)
+    call.changes = tuple(
+        replace(c, path=intern(c.path), removed=_shorten(c.removed), added=_shorten(c.added)) for c in call.changes
+    )
+
+
+def strip(call: Call) -> None:
+    """Leaves a call that has ended only its subject and outcome. A subagent's report is still read."""
+    if call.outcome not in OPEN and call.kind is not ToolKind.AGENT:
+        call.output, call.input, call.subject = "", _NO_INPUT, intern(call.subject)
+        call.changes = tuple(replace(change, removed="", added="") for change in call.changes)
 
 
 def _shorten(value: Any) -> Any:

@@ -1,6 +1,7 @@
 """A session's usage: each response's, and the rest of what its client says that it spent."""
 
 from collections import Counter
+from sys import intern
 
 from msgspec.structs import replace
 
@@ -29,8 +30,10 @@ class _Charge:
         turn = spending.turns.find(self, self.turn, False, self.at, self.agent_id)
         known = spending.session.usage.get(usage.id)
         if not known or known.time == self.at:
-            name = turn.id if turn else None
-            self.usage = replace(known or usage, time=self.at, turn=name, agent_id=self.agent_id)
+            name, usage = turn.id if turn else None, known or usage
+            self.usage = replace(
+                usage, time=self.at, turn=name, agent_id=self.agent_id, model=intern(usage.model), geo=intern(usage.geo)
+            )
             spending.keep(self.usage, known)
         elif usage.output > known.output:  # older clients write a response's first lines before its output is counted
             spending.keep(replace(usage, time=known.time, turn=known.turn, agent_id=known.agent_id), known)
