@@ -181,3 +181,20 @@ def test_fields_of_the_wrong_type_break_nothing(capture):
                 AGENTS[agent].slim(value)
             changed.append(msgspec.structs.replace(record, body=json.dumps(value).encode()))
         assert_sound(fold(agent, changed).session)
+
+
+def test_twin_calls_that_end_out_of_order_stay_two():
+    def line(second, kind, **data):
+        record = {"type": kind, "id": str(second), "timestamp": f"2026-12-01T00:00:{second:02}Z", "data": data}
+        return Record(Source.FILE, json.dumps(record).encode(), line=second)
+
+    def hook(second, name):
+        payload = {"hook_event_name": name, "session_id": "s", "tool_name": "Bash", "tool_input": {"command": "ls"}}
+        return Record(Source.HOOK, json.dumps(payload).encode(), time=moment(f"2026-12-01T00:00:{second:02}Z"))
+
+    asked = {"toolName": "bash", "arguments": {"command": "ls"}}
+    lines = [line(1, "tool.execution_start", toolCallId="a", **asked)]
+    lines += [line(2, "tool.execution_start", toolCallId="b", **asked)]
+    lines += [line(6, "tool.execution_complete", toolCallId="b"), line(8, "tool.execution_complete", toolCallId="a")]
+    hooks = [hook(3, "PreToolUse"), hook(4, "PreToolUse"), hook(5, "PostToolUse"), hook(7, "PostToolUse")]
+    assert sorted(fold("copilot", lines + hooks).session.calls) == ["a", "b"]

@@ -31,7 +31,8 @@ class Likenesses:
         # A refused or interrupted call has no second hook, and must not take that of the next one like it.
         current = [each for each in fitting if (each.end.filed or event.at) + CLOCK_SLACK >= event.at]
         if event.afterwards:
-            for each in current or fitting[-1:]:  # an interrupt can reach the file before its hook fires
+            # But one that the file has ended may be owed a hook: an interrupt's is late, and twins may swap theirs.
+            for each in [*current, *reversed(fitting)]:
                 if each.start.stamp is not None and each.end.stamp is None:
                     return each
         return next((each for each in current if each.start.stamp is None), None)
