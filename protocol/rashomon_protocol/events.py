@@ -37,6 +37,7 @@ class Opened(Event, frozen=True, kw_only=True):
     cwd: str = ""
     path: str | None = None
     forked_from: str | None = None
+    git_branch: str = ""  # from now on
 
 
 class Prompted(Event, frozen=True, kw_only=True):

@@ -1,10 +1,10 @@
-"""The index: each session's summary, searchable text, token usage and work for `verify`. It can always be rebuilt.
+"""The index: each session's summary, searchable text, usage, turns and work. It can always be rebuilt.
 
 A session's parts change in one transaction. Its key is stored as bytes, since it can come from a file's name.
 """
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -25,15 +25,16 @@ MIGRATIONS: database.Migrations = [
         "CREATE INDEX usage_by_time ON usage (time)",
     ],
     ["CREATE TABLE work (key BLOB PRIMARY KEY, work BLOB NOT NULL)", "DELETE FROM sessions"],
+    ["CREATE TABLE turns (key BLOB PRIMARY KEY, turns BLOB NOT NULL)", "DELETE FROM sessions"],
 ]
-_TABLES = ("sessions", "texts", "usage", "work")
+_TABLES = ("sessions", "texts", "usage", "work", "turns")
 _WAIT_SECONDS = 10
 
 
 class Summary(msgspec.Struct, gc=False, array_like=True):
     """All of its text is redacted."""
 
-    project: str = ""
+    project: str = ""  # the folder that it began in
     started: int = 0
     updated: int = 0
     prompt: str = ""  # the first one
@@ -46,6 +47,32 @@ class Summary(msgspec.Struct, gc=False, array_like=True):
     priced_usd: float = 0
     unpriced: bool = False
     error: str | None = None
+    main_folder: str = ""  # if `project` is in a linked worktree, the same place in the repository's main one
+    branches: tuple[str, ...] = ()  # the latest last
+    commits: tuple[str, ...] = ()  # as git printed them
+    model: str = ""
+    mark: str = ""  # "replay" or "unused fork"
+
+    @property
+    def shared_project(self) -> str:
+        """The project under the one name that all of a repository's worktrees share."""
+        return self.main_folder or self.project
+
+    @property
+    def branch(self) -> str:
+        return self.branches[-1] if self.branches else ""
+
+    def made(self, commit: str) -> bool:
+        """Either hash may be the shorter one."""
+        return len(commit) >= 7 and any(commit.startswith(own) or own.startswith(commit) for own in self.commits)
+
+
+class TurnCounts(msgspec.Struct, gc=False, array_like=True):
+    time: int
+    model: str
+    claims: int  # in closing messages
+    backed: int
+    alarms: int  # not dismissed
 
 
 class Row(Summary):
@@ -64,6 +91,7 @@ class Entry(msgspec.Struct, gc=False, array_like=True):
 
 
 _decode_entry = msgspec.msgpack.Decoder(Entry).decode
+_decode_turns = msgspec.msgpack.Decoder(list[TurnCounts]).decode
 _decode_usage = msgspec.msgpack.Decoder(Usage).decode
 
 
@@ -119,6 +147,7 @@ class Index:
         usages: Iterable[Usage],
         allowed: Callable[[], bool],
         work: bytes = b"",
+        turns: Sequence[TurnCounts] = (),
     ) -> None:
         """`allowed` is asked under the write lock, so that a session which has just been removed stays removed."""
         stored, encode = _stored(key), msgspec.msgpack.encode
@@ -129,6 +158,7 @@ class Index:
                 self.db.execute("INSERT INTO sessions VALUES (?, ?)", (stored, encode(entry)))
                 self.db.execute("INSERT INTO texts VALUES (?, ?)", (stored, text.casefold()))
                 self.db.executemany("INSERT OR REPLACE INTO usage VALUES (?, ?, ?, ?, ?)", rows)
+                self.db.execute("INSERT INTO turns VALUES (?, ?)", (stored, encode(turns)))
                 if work:
                     self.db.execute("INSERT INTO work VALUES (?, ?)", (stored, work))
 
@@ -153,6 +183,9 @@ class Index:
 
     def work(self) -> Iterator[tuple[SessionKey, bytes]]:
         return ((_key(key), work) for key, work in self.db.execute("SELECT key, work FROM work"))
+
+    def turns(self) -> Iterator[tuple[SessionKey, list[TurnCounts]]]:
+        return ((_key(key), _decode_turns(turns)) for key, turns in self.db.execute("SELECT key, turns FROM turns"))
 
     def usage_since(self, since: int) -> Iterator[tuple[SessionKey, Usage]]:
         """A fork's copy of a response, whose time may be the fork's, counts only if the original is gone."""

@@ -94,7 +94,7 @@ def test_search_takes_text_literally(machine):
 def test_every_capture_is_listed_once_with_the_verdict_of_its_report(machine):
     install_captures(machine)
     rows = listed()
-    assert {row.agent for row in rows} == {"claude-code", "codex"}
+    assert {row.agent for row in rows} == set(AGENTS)
     with Library() as library:
         for row in rows:
             report = build_report(*library.audit(library.locate(row.session)))

@@ -32,7 +32,7 @@ class Filter(msgspec.Struct, frozen=True):
         return (
             self.agent in (None, row.agent)
             and row.updated >= self.since
-            and self.project.casefold() in row.project.casefold()
+            and any(self.project.casefold() in folder.casefold() for folder in (row.project, row.main_folder))
             and (not self.flagged or row.verdict == "FLAGGED")
         )
 
@@ -48,8 +48,11 @@ def _newest_first(rows: Iterable[Row], wanted: Filter) -> list[Row]:
 
 def find_sessions(library: Library, wanted: Filter, progress: Progress | None = None) -> list[Row]:
     def rows(catalog: Catalog) -> list[Row]:
-        keys = catalog.index.search(wanted.search) & catalog.sessions.keys() if wanted.search else catalog.sessions
-        return _newest_first((_row(key, *catalog.sessions[key]) for key in keys), wanted)
+        found = catalog.sessions
+        if wanted.search:
+            named, commit = catalog.index.search(wanted.search), wanted.search.lower()
+            found = {key: each for key, each in found.items() if key in named or each[1].made(commit)}
+        return _newest_first((_row(key, *each) for key, each in found.items()), wanted)
 
     return consult(library, rows, progress)
 
@@ -75,7 +78,8 @@ def find_sessions_under(root: Path, library: Library, wanted: Filter, progress: 
     for done, (key, source) in enumerate(candidates):
         progress(done, len(candidates))
         reading = read_session(library, key, source, file_only=True)
-        if reading.summary and wanted.search.casefold() in reading.text.casefold():
+        search = wanted.search.casefold()
+        if reading.summary and (search in reading.text.casefold() or reading.summary.made(search)):
             rows.append(_row(SessionKey(key.agent, reading.session or key.id), source, reading.summary))
     return _newest_first(rows, wanted)
 
@@ -88,7 +92,7 @@ def responses_since(library: Library, since: int, progress: Progress) -> tuple[l
         for key, usage in catalog.index.usage_since(since):
             # A copy made while the response was still streaming has fewer output tokens.
             if key in catalog.sessions and (usage.id not in once or usage.output > once[usage.id][0].output):
-                once[usage.id] = usage, catalog.sessions[key][1].project
+                once[usage.id] = usage, catalog.sessions[key][1].shared_project
         unreadable = sum(bool(summary.error) and summary.updated >= since for _, summary in catalog.sessions.values())
         return list(once.values()), unreadable
 

@@ -134,6 +134,8 @@ class _Refresh:
         # Taken before reading, so that what is written meanwhile makes the entry stale.
         watched = {path: file_state(path) for path in related_files(key, source.path)} if source.path else {}
         reading = read_session(self.library, key, source)
+        if reading.summary and entry and entry.summary and not os.path.isdir(reading.summary.project):
+            reading.summary.main_folder = entry.summary.main_folder  # a removed worktree no longer says whose it was
         if not reading.summary:
             watched = {}  # their names would tell the project's
         elif not reading.has_subagents:
@@ -141,7 +143,9 @@ class _Refresh:
         stamp = self.stamper.stamp(source, reading.summary.project if reading.summary else "", list(watched.values()))
         entry = Entry(stamp if reading.lasting else b"", tuple(watched), reading.summary)
         work = msgspec.msgpack.encode(reading.work) if reading.work else b""
-        self.index.put(key, entry, reading.text, reading.usages, lambda: not self._erased_meanwhile(key), work)
+        self.index.put(
+            key, entry, reading.text, reading.usages, lambda: not self._erased_meanwhile(key), work, reading.turns
+        )
         return entry
 
     def _erased_meanwhile(self, key: SessionKey) -> bool:

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 
 import msgspec
 
+from rashomon.catalog import facts
 from rashomon.catalog.sources import Source
 from rashomon.config import Config
 from rashomon.costs.spend import billed, total
 from rashomon.record.library import Library, Located
+from rashomon.record.project import in_main_worktree
 from rashomon.record.sources import starting_folder
 from rashomon.session.model import Session
 from rashomon.text import clean, excerpt, printable
@@ -22,7 +24,7 @@ from rashomon.views.report_types import ClaimRow, FindingRow
 from rashomon_protocol.calls import Usage
 from rashomon_protocol.errors import RashomonError
 from rashomon_store import pauses
-from rashomon_store.index import Summary
+from rashomon_store.index import Summary, TurnCounts
 from rashomon_store.journal import BY_HAND, SessionKey
 
 _PROMPT_CHARS, _SUBJECT_CHARS = 20_000, 2000
@@ -36,6 +38,7 @@ class Reading(msgspec.Struct):
     has_subagents: bool = False
     lasting: bool = True  # False after an error that the session's files do not explain, such as a lack of memory
     work: Work | None = None
+    turns: list[TurnCounts] = []
 
 
 def read_session(library: Library, key: SessionKey, source: Source, file_only: bool = False) -> Reading:
@@ -81,9 +84,15 @@ def _read(library: Library, located: Located, source: Source) -> Reading:
         usd=spend.usd if session.usage else None,
         priced_usd=spend.priced_usd,
         unpriced=bool(spend.unpriced),
+        main_folder=clean(in_main_worktree(session.cwd), 1000),
+        branches=facts.branches(session, auditor.digest, may_keep),
+        commits=facts.commits(session, auditor.digest),
+        model=facts.main_model(own) or facts.main_model(session.usage.values()),
+        mark=facts.mark(session),
     )
 
     def texts() -> Iterator[str]:
+        yield from (*summary.branches, *summary.commits)
         for turn in turns:
             if may_keep(turn.at):
                 yield clean(turn.prompt, _PROMPT_CHARS)
@@ -99,7 +108,8 @@ def _read(library: Library, located: Located, source: Source) -> Reading:
     rows: list[ClaimRow | FindingRow] = [*report.claims, *report.findings]
     work = gather(session, auditor.digest, Counter(row.kind for row in rows if row.alarm and not row.dismissed))
     text = "\n".join(dict.fromkeys(texts()))
-    return Reading(summary, report.session, text, usages, bool(session.subagents), work=work)
+    counts = list(facts.turn_counts(session, report))
+    return Reading(summary, report.session, text, usages, bool(session.subagents), work=work, turns=counts)
 
 
 def _keepable(session: Session, config: Config, paused: list[pauses.Interval], updated: int) -> Callable[[int], bool]:

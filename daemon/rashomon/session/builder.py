@@ -175,6 +175,8 @@ class SessionBuilder:
         session.id = session.id or event.session
         session.path = session.path or event.path
         session.forked_from = event.forked_from or session.forked_from
+        if branch := event.git_branch:
+            session.git_branches[branch] = max(event.at, session.git_branches.get(branch, 0))
         if event.cwd and (self._cwd_rank is None or (hooked, event.at) < self._cwd_rank):
             session.cwd, self._cwd_rank = event.cwd, (hooked, event.at)
 

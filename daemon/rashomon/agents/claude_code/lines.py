@@ -85,6 +85,7 @@ class Line(msgspec.Struct, gc=False, rename="camel"):
     timestamp: Any = None
     session_id: str | None = None
     cwd: str | None = None
+    git_branch: Any = None
     is_sidechain: bool | None = None
     agent_id: str | None = None
     message: Body | str | None = None

@@ -1,6 +1,7 @@
 """Reads Claude Code's transcripts: the chain of lines, which of them are prompts, and whose they are."""
 
 import re
+from collections.abc import Iterator
 
 import msgspec
 
@@ -46,6 +47,7 @@ class TranscriptReader:
         self._turn_ids: set[str] = set()
         self._inherited: set[str | None] = set()
         self._opened = False
+        self._git_branch = ""
         self._is_a_subagents_file: bool | None = None
         self._unnamed_child: dict[int, str] = {}  # by line, for clients that kept subagents in the main file
         self._spawned_by: dict[str, str] = {}
@@ -144,10 +146,7 @@ class TranscriptReader:
         if not isinstance(body, Body) or line.type not in ("user", "assistant"):
             found += self._read_any(main, line, "")
             return turn
-        if not self._opened:
-            self._opened = True
-            at = main.clock.tick(moment(line.timestamp))
-            found.append(events.Opened(at=at, session=line.session_id or "", cwd=line.cwd or ""))
+        found += self._whereabouts(line)
         if line.type == "user":
             if returned := _results(main, line, body):
                 found += returned
@@ -165,6 +164,17 @@ class TranscriptReader:
         if body.model != "<synthetic>":
             self._idle = body.stop_reason != "tool_use" and not any(type(e) is events.Requested for e in found)
         return main.turn
+
+    def _whereabouts(self, line: Line) -> Iterator[Event]:
+        clock = self._main.clock
+        if not self._opened:
+            self._opened = True
+            yield events.Opened(
+                at=clock.tick(moment(line.timestamp)), session=line.session_id or "", cwd=line.cwd or ""
+            )
+        if line.git_branch != self._git_branch and isinstance(line.git_branch, str):
+            self._git_branch = line.git_branch
+            yield events.Opened(at=clock.now, git_branch=line.git_branch)
 
     def _read_any(self, thread: Thread, line: Line, stream: str, with_text: bool = True) -> list[Event]:
         """Reads the lines that mean the same for every agent."""

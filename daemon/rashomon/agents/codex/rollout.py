@@ -80,7 +80,8 @@ class RolloutReader:
         found: list[Event] = []
         if not thread.inherited:
             parent = string(meta, "forked_from_id") or None
-            found.append(events.Opened(at=at, session=thread.id, cwd=cwd, forked_from=parent))
+            branch = string(mapping(meta.get("git")), "branch")
+            found.append(events.Opened(at=at, session=thread.id, cwd=cwd, forked_from=parent, git_branch=branch))
         if base := mapping(meta.get("history_base")):
             if not earlier:
                 return [*found, events.Missed(at=at, gap=NO_BASE)]

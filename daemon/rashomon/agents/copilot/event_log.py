@@ -68,7 +68,8 @@ class EventLogReader:
         self._cwd = string(context(line.data), "cwd") or self._cwd
         line.speaker.stopped()
         at = line.speaker.clock.tick(line.stamp)
-        return [events.Opened(at=at, session=string(line.data, "sessionId"), cwd=self._cwd)]
+        branch = string(context(line.data), "branch")
+        return [events.Opened(at=at, session=string(line.data, "sessionId"), cwd=self._cwd, git_branch=branch)]
 
     def _prompted(self, line: _Line) -> list[Event]:
         data, speaker, text = line.data, line.speaker, string(line.data, "content")

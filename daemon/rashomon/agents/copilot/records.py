@@ -9,7 +9,7 @@ READ = {
     "assistant.message": ("content", "toolRequests"),
     "permission.completed": ("toolCallId", "result", "decisionSource"),
     "permission.requested": ("permissionRequest",),
-    "session.context_changed": ("cwd",),
+    "session.context_changed": ("cwd", "branch"),
     "session.error": ("message",),
     "session.info": ("infoType",),
     "session.resume": ("context",),
