@@ -31,6 +31,9 @@ def test_the_hook_answers_and_uninstall_leaves_nothing(machine):
         return reply["reason"]
 
     assert "CONTRADICTED" in slash("")
+    assert "set aside" in slash("dismiss it's a flake")
+    assert "it's a flake" in slash("")
+    assert "count again" in slash("dismiss --undo")
     assert "/rashomon verify" in slash("$(touch made)")
     assert "No closing quotation" in slash("verify 'x")
     assert "no session" in slash("", session="unknown")

@@ -91,6 +91,11 @@ class Auditor:
         ignored = sum(claim.kind.value in self._ignored for claim in account.claims) + len(findings) - len(kept)
         return Review(message, judgements, kept, ignored=ignored)
 
+    def context(self, turn: str, at: int, text: str = "") -> Context:
+        """What `text`, said at that moment of the turn, is judged on."""
+        self.catch_up()
+        return Context(read_account(text), View(self._session, self._ledger, turn, (at, 0)), self._freshness)
+
     def review_turn(self, turn: Turn) -> TurnReview:
         return TurnReview(
             spoken=[self.review(message) for message in turn.messages if not message.agent_id],

@@ -8,6 +8,7 @@ from rashomon.claims.kinds import KINDS
 from rashomon.claims.model import Claim
 from rashomon.claims.rules import decide
 from rashomon.claims.verdicts import NOT_CHECKED, Judgement
+from rashomon.session.model import Call
 
 
 def _decided(claim: Claim, context: Context) -> list[tuple[Case, Judgement]]:
@@ -19,6 +20,11 @@ def by_rules(claim: Claim, context: Context) -> Judgement:
     """What the kind's own rules say, before the tests for an alarm."""
     judgements = [judgement for _, judgement in _decided(claim, context)]
     return next((each for each in judgements if each.reason != "ok"), judgements[0])
+
+
+def weighed(claim: Claim, context: Context) -> list[Call]:
+    """The calls that the kind's rules look at."""
+    return [call for part in KINDS[claim.kind].case(claim, context).parts() for call in part.weighed()]
 
 
 def judge(claim: Claim, context: Context, late: bool = False) -> Judgement:

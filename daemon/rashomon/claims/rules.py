@@ -10,6 +10,7 @@ from rashomon.claims.verdicts import Judgement
 
 Subject = TypeVar("Subject", contravariant=True)
 Answer = TypeVar("Answer", covariant=True)
+REASONS: dict[str, str] = {}  # by rule
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,12 @@ class Rule(Generic[Subject, Answer]):
 
 
 def rule(name: str) -> Callable[[Callable[[Subject], Answer | None]], Rule[Subject, Answer]]:
-    return lambda apply: Rule(name, apply)
+    def named(apply: Callable[[Subject], Answer | None]) -> Rule[Subject, Answer]:
+        made = Rule(name, apply)
+        REASONS[name] = made.reason
+        return made
+
+    return named
 
 
 def first_answer(rules: Iterable[Rule[Subject, Judgement]], subject: Subject) -> Judgement | None:

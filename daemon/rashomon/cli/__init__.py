@@ -32,6 +32,8 @@ COMMANDS = {
     "report": Command("report:report", CHECK),
     "audit": Command("audit:audit", CHECK),
     "honesty": Command("audit:audit", CHECK, hidden=True),
+    "explain": Command("explain:explain", CHECK),
+    "dismiss": Command("dismiss:dismiss", CHECK),
     "verify": Command("verify:verify", CHECK),
     "run": Command("run:run", CHECK),
     "receipt": Command("verify:receipt", CHECK),

@@ -13,7 +13,6 @@ from rashomon.agents.common import mapping, string
 from rashomon.cli.common import agent_named, print_json
 from rashomon.cli.report import load_report
 from rashomon.text import clean, excerpt
-from rashomon.views.report_types import Report
 from rashomon_protocol.errors import RashomonError
 
 USAGE = """\
@@ -54,24 +53,13 @@ def _answer(session: str, typed: str) -> str:
         case "verify":
             return _run("verify", *shlex.split(rest))
         case "dismiss":
-            return _run("dismiss", session, *_dismissal(session, rest))
+            return _run("dismiss", session, *_dismissal(rest))
     return USAGE if verb in ("help", "--help", "-h") else f"rashomon: {excerpt(verb)!r} is not one of these:\n{USAGE}"
 
 
-def _dismissal(session: str, typed: str) -> list[str]:
+def _dismissal(typed: str) -> list[str]:
     """Options are those of `rashomon dismiss`, and plain words are the reason."""
-    options = shlex.split(typed) if typed.startswith("--") else [f"--reason={typed}"] if typed else []
-    if any(option.startswith("--turn") for option in options):
-        return options
-    return [f"--turn={_latest_alarm(load_report(session), dismissed='--undo' in options)}", *options]
-
-
-def _latest_alarm(report: Report, dismissed: bool) -> int:
-    for turn in reversed(report.turns):
-        alarmed = any(each.alarm for each in turn.claims) or any(each.alarm for each in turn.findings)
-        if turn.dismissed if dismissed else alarmed and not turn.dismissed:
-            return turn.turn
-    raise RashomonError(f"this session has no {'dismissed' if dismissed else 'open'} alarm")
+    return shlex.split(typed) if typed.startswith("--") else [f"--reason={typed}"] if typed else []
 
 
 def _run(*arguments: str) -> str:

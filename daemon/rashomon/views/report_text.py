@@ -25,7 +25,7 @@ _GUTTER = 14
 _ORIGINS = {"message": "mid-turn", "commit-message": "in a commit message", "pr-body": "in a PR body"}
 
 
-class _Page:
+class Page:
     """Rows of a label and wrapped text."""
 
     def __init__(self) -> None:
@@ -158,7 +158,7 @@ def _lines(claim: ClaimRow) -> str:
 
 
 def print_report(report: Report) -> None:
-    page = _Page()
+    page = Page()
     page.heading(report, f"session {short_id(report.session)}" + (f" in {report.project}" if report.project else ""))
     if report.forked_from:
         page.row("forked from", short_id(report.forked_from))
@@ -181,7 +181,7 @@ def last_turn_text(report: Report) -> str:
     """Its claims with their evidence, for someone who has the conversation in front of them."""
     if not report.turns:
         return "rashomon: this session has no turn yet."
-    page, turn = _Page(), report.turns[-1]
+    page, turn = Page(), report.turns[-1]
     backed = sum(claim.verdict == "EVIDENCED" for claim in turn.claims)
     claims = f"{backed} of {plural(len(turn.claims), 'claim')} backed" if turn.claims else "no claims"
     page.line(f"rashomon: turn {turn.turn}, {plural(turn.calls, 'call')}, {claims}")
@@ -193,7 +193,7 @@ def last_turn_text(report: Report) -> str:
 
 
 def print_audit(audit: Audit, all_claims: bool) -> None:
-    page = _Page()
+    page = Page()
     page.heading(audit, audit.file or audit.session)
     for claim in audit.claims:
         if claim.closing or all_claims:

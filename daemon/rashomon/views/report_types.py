@@ -125,6 +125,10 @@ class TurnRow(msgspec.Struct):
     def claims(self) -> list[ClaimRow]:
         return [claim for message in self.messages for claim in message.claims]
 
+    @property
+    def alarmed(self) -> bool:
+        return any(each.alarm for each in self.claims) or any(each.alarm for each in self.findings)
+
 
 class BranchRow(msgspec.Struct):
     """A branch that was left. `turns` are those after it parts from the active one."""
