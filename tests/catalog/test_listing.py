@@ -22,7 +22,7 @@ from rashomon_protocol.paths import DataDir
 from rashomon_store import pauses
 from rashomon_store.journal import Journal, SessionKey
 from support.captured import install_captures
-from support.machine import DATA, eventually
+from support.machine import DATA, RASHOMON, eventually
 from support.scripted import GREEN, Scripted
 from support.secrets import ALL_SECRETS, SECRETS
 
@@ -279,16 +279,26 @@ def test_a_recorded_session_outlives_its_file_and_the_spool_counts(machine):
     assert rows == [(unseen.id, None, "CLEAN", True), (session.id, None, "FLAGGED", True)]
 
 
-def test_a_first_index_shows_progress_and_the_next_listing_loads_no_reader(machine):
+def test_a_first_index_is_quiet_in_a_pipe_and_the_next_listing_loads_no_reader(machine):
     for _ in range(50):
         new_session(machine).prompt("Hello.")
     first = machine.run("sessions", "list", "--json", code=0)
-    assert "Indexing sessions: 0 of 50" in first.stderr
+    assert first.stderr == ""
     assert len(json.loads(first.stdout)) == 20
     imported = machine.run("sessions", "list", env={"PYTHONPROFILEIMPORTTIME": "1"}, code=0).stderr
     assert "rashomon.catalog.sources" in imported
     heavy = ("Indexing", "rashomon.claims", "rashomon.session.builder", "tree_sitter", "rich.", "trio")
     assert [name for name in heavy if name in imported] == []
+
+
+def test_progress_is_shown_on_a_terminal(machine):
+    for _ in range(50):
+        new_session(machine).prompt("Hello.")
+    screen, terminal = os.openpty()
+    subprocess.run([RASHOMON, "sessions", "list", "--json"], stdout=subprocess.DEVNULL, stderr=terminal, check=True)
+    os.close(terminal)
+    with open(screen, "rb", buffering=0) as shown:
+        assert shown.read(1000).startswith(b"Indexing sessions: 0 of 50\r")
 
 
 def test_two_processes_share_the_work(machine):

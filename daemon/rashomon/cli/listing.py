@@ -14,7 +14,7 @@ from rashomon.views.listing import as_document, print_listing
 
 
 class Progress:
-    """Counts sessions on stderr once the work turns out long: in place on a terminal, else now and then."""
+    """Counts sessions on stderr once the work turns out long, if that is a terminal."""
 
     MANY = 50
 
@@ -22,16 +22,15 @@ class Progress:
         self._terminal, self._shown, self._due = sys.stderr.isatty(), False, time.monotonic() + 1
 
     def __call__(self, done: int, total: int) -> None:
-        if time.monotonic() >= self._due or (total >= self.MANY and not self._shown):
-            self._shown, self._due = True, time.monotonic() + (0.1 if self._terminal else 5)
-            line = f"Indexing sessions: {done:,} of {total:,}"
-            print(line, end="\r" if self._terminal else "\n", file=sys.stderr, flush=True)
+        if self._terminal and (time.monotonic() >= self._due or (total >= self.MANY and not self._shown)):
+            self._shown, self._due = True, time.monotonic() + 0.1
+            print(f"Indexing sessions: {done:,} of {total:,}", end="\r", file=sys.stderr, flush=True)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._shown and self._terminal:
+        if self._shown:
             print(" " * 50, end="\r", file=sys.stderr, flush=True)
 
 
