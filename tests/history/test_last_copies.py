@@ -51,6 +51,7 @@ NO_LAST_COPIES = {
     "renamed and edited": ("", ["git mv a.txt b.txt && echo 2 >> b.txt"]),
     "copied here by a script": ("echo cp -p a.txt b.txt > run", ["sh run"]),
 }  # fmt: skip
+WAYS_BACK = [[("rewind", 2)], [("rewind", 3), ("rewind", 1)], [("revert", 1), ("revert", 2), ("revert", 3)]]
 
 
 def start(machine, name, before=""):
@@ -85,6 +86,16 @@ def test_the_last_copy_stays_unless_forced(machine):
         assert "own.py" in result["deleted"], name
         rewound(session, 1, "--force")
         assert not holds(root, "PRECIOUS"), name
+
+
+def test_a_revert_leaves_what_a_later_turn_made_the_last_copy(machine):
+    for name in ("unpacked", "backed up by a script", "too large", "secret", "applied and dropped"):
+        before, commands, _ = LAST_COPIES[name]
+        root, session = start(machine, name, before)
+        for command in commands:
+            session.turn("Go.", command)
+        assert "only copy" in json.dumps(rewound(session, 1, command="revert")["reasons"]), name
+        assert holds(root, "PRECIOUS"), name
 
 
 def test_what_is_no_last_copy_goes(machine):
@@ -153,7 +164,7 @@ class World:
         return {word.lstrip("+-") for word in found.split() if "person-line" in word or "other-line" in word}
 
 
-def test_no_content_of_others_is_gone_after_a_rewind(machine, monkeypatch):
+def test_no_content_of_others_is_gone_after_a_rewind_or_a_revert(machine, monkeypatch):
     taken_back, seeds = 0, range(int(os.environ.get("PYTEST_SEEDS", 12)))
     for seed in seeds:
         world = World(machine, seed)
@@ -169,8 +180,8 @@ def test_no_content_of_others_is_gone_after_a_rewind(machine, monkeypatch):
                 world.step()
             world.session.stop("Done.")
         before = world.lines_of_others()
-        for turn in (3, 1) if seed % 2 else (2,):
-            result = rewound(world.session, turn)
+        for command, turn in WAYS_BACK[seed % len(WAYS_BACK)]:
+            result = rewound(world.session, turn, command=command)
             taken_back += len(result["restored"] + result["deleted"])
             assert before - world.lines_of_others() == set(), (seed, turn, result)
             before = world.lines_of_others()

@@ -44,6 +44,7 @@ COMMANDS = {
     "diff": Command("diff:diff", HISTORY),
     "blame": Command("blame:blame", HISTORY),
     "rewind": Command("rewind:rewind", HISTORY),
+    "revert": Command("rewind:revert", HISTORY),
     "branches": Command("branches:branches", HISTORY),
     "fork": Command("branches:fork", HISTORY),
     "replay": Command("replay:replay", RERUN),

@@ -1,7 +1,7 @@
 """What a rewind, or its undo, would do to each path, and what it must leave alone. It only reads."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import msgspec
 
@@ -37,7 +37,7 @@ class Plan(msgspec.Struct, frozen=True):
     ignored: tuple[losses.Loss, ...] = ()
 
 
-class _Wish(msgspec.Struct, frozen=True):
+class Wish(msgspec.Struct, frozen=True):
     path: str
     target: str | None
     replaceable: Sequence[str | None]  # the versions that hold nobody else's work
@@ -50,7 +50,7 @@ def thorough_reader(store: Blobs | None) -> Reader:
     return Reader(store, Snapshots(max_file_mb=MAX_SAVED_MB, keep_secret_files=True))
 
 
-def _wishes(snapshots: Sequence[Snapshot]) -> Iterator[_Wish]:
+def wishes(snapshots: Sequence[Snapshot]) -> Iterator[Wish]:
     # A tree that was taken late, or after a gap, may lack a file that was really there.
     shaky: set[int] = set()
     base_is_shaky = False
@@ -71,10 +71,10 @@ def _wishes(snapshots: Sequence[Snapshot]) -> Iterator[_Wish]:
         for run in later:  # a rewind or a checkout in between brought in nobody else's work
             if any(same(run.before, state) for state in (first.before, *states)):
                 states += [change.after for _, change in run.steps]
-        yield _Wish(path, first.before, states, doubt, INCOMPLETE if unproven else None)
+        yield Wish(path, first.before, states, doubt, INCOMPLETE if unproven else None)
 
 
-def _obstacle(wish: _Wish, now: str | None, store: Blobs) -> str | None:
+def _obstacle(wish: Wish, now: str | None, store: Blobs) -> str | None:
     """Why not even --force may make this step."""
     target = parse(wish.target)
     if NEVER_ENTERED.intersection(wish.path.split("/")):
@@ -89,19 +89,21 @@ def _obstacle(wish: _Wish, now: str | None, store: Blobs) -> str | None:
     return wish.forbidden
 
 
-def _decide(
-    wishes: Iterable[_Wish],
+def decide(
+    wanted: Iterable[Wish],
     store: Blobs,
     force: bool,
     snapshots: Sequence[Snapshot] = (),
     session: Session | None = None,
+    beyond_recall: Collection[str] = (),
 ) -> Plan:
+    """`beyond_recall` are paths that no wish is about, and whose earlier content is lost."""
     by_content, by_stat = thorough_reader(None), Reader(None, Snapshots(max_file_mb=0))
     steps: dict[str, TreeChange] = {}
     conflicts: list[Conflict] = []
     lost: set[str] = set()  # contents that cannot be put back where they were
     spellings: dict[str, list[str | None]] = {}
-    for wish in wishes:
+    for wish in wanted:
         now = disk.present(by_content, wish.path)
         known_by_stat = any(parse(version).withheld == LARGE for version in (wish.target, *wish.replaceable))
         spellings[wish.path] = current = [now, disk.present(by_stat, wish.path)] if known_by_stat else [now]
@@ -120,7 +122,7 @@ def _decide(
     ignored = tuple(losses.ignored(snapshots, store))
     # A file that stays does not get its old content back, which can make a last copy of yet another.
     while not force and snapshots:
-        unrestored = {conflict.path for conflict in conflicts}
+        unrestored = {*beyond_recall, *(conflict.path for conflict in conflicts)}
         heirs = list(losses.heirs(snapshots, ignored, unrestored))
         lost = (lost | {parse(heir.after).digest for heir in heirs}) - {""}
         copies = {path for path in steps if any(parse(version).digest in lost for version in spellings[path])}
@@ -180,9 +182,9 @@ def _drop_blocked(steps: dict[str, TreeChange]) -> Iterator[Conflict]:
 
 def rewind(snapshots: Sequence[Snapshot], store: Blobs, force: bool, session: Session | None = None) -> Plan:
     """Back to how each path was before the session first changed it in these snapshots."""
-    return _decide(_wishes(snapshots), store, force, snapshots, session)
+    return decide(wishes(snapshots), store, force, snapshots, session)
 
 
 def reverse(steps: Iterable[TreeChange], store: Blobs, force: bool) -> Plan:
     """Back to before these steps, however many of them were made."""
-    return _decide((_Wish(step.path, step.before, [step.after]) for step in steps), store, force)
+    return decide((Wish(step.path, step.before, [step.after]) for step in steps), store, force)

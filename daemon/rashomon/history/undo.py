@@ -21,6 +21,7 @@ class UndoPoint(msgspec.Struct, frozen=True):
     label: str
     steps: tuple[TreeChange, ...] = ()  # `before` is what was there, `after` what the rewind puts there
     hidden: bool = False  # saved by an undo in progress, which replaces nothing that would be lost
+    command: str = "rewind"  # or revert
 
 
 def _file(data: DataDir, point: UndoPoint) -> Path:
@@ -46,7 +47,7 @@ def latest(data: DataDir, cwd: str, session: str | None) -> UndoPoint:
             return point
     elsewhere = f" The last one was of session {finished[0].sessions[0]}." if finished else ""
     raise RashomonError(
-        f"there is no rewind to undo {'for that session' if session else 'in this project'}.{elsewhere}"
+        f"there is no rewind or revert to undo {'for that session' if session else 'in this project'}.{elsewhere}"
     )
 
 

@@ -134,10 +134,11 @@ def unfinished_notes(calls: Iterable[Call], snapshots: Sequence[Snapshot]) -> li
     ][-_EXAMPLES:]
 
 
-def taken_back(session: Session, snapshots: Sequence[Snapshot], first: Turn) -> list[TakenTurn]:
-    """`first` and every turn after it, and any earlier one whose changes a late snapshot has mixed with theirs."""
+def taken_back(session: Session, snapshots: Sequence[Snapshot], first: Turn, alone: bool = False) -> list[TakenTurn]:
+    """`first`, every later turn unless it goes `alone`, and any whose changes a late snapshot has mixed with theirs."""
     mixed = {snapshot.turn for snapshot in snapshots if snapshot.changes}
-    turns = sorted((t for t in session.turns.values() if t.at >= first.at or t.id in mixed), key=lambda turn: turn.at)
+    chosen = (t for t in session.turns.values() if t is first or t.id in mixed or (t.at >= first.at and not alone))
+    turns = sorted(chosen, key=lambda turn: turn.at)
     numbers = {turn.id: number for number, turn in enumerate(session.branch(), 1)}
     return [
         TakenTurn(numbers.get(t.id) or len(session.branch(t.id)), excerpt(t.prompt, 60), t.id in numbers) for t in turns
