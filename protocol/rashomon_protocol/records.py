@@ -71,3 +71,5 @@ class Snapshot(msgspec.Struct, frozen=True, omit_defaults=True):
     # Files that `calls` named and `tree` does not hold, and git's stashes: each with its size and time, or with None
     # if the call made it.
     sources: dict[str, str | None] = {}
+    repository: str | None = None  # with changes in a worktree: git's common folder, for when the worktree has gone
+    aside: bool = False  # `root` is not the session's project, but another checkout that its calls worked in

@@ -1,4 +1,6 @@
 import os
+import re
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -8,15 +10,20 @@ from rashomon.cli.common import JsonOption, print_json
 from rashomon_protocol.errors import RashomonError
 
 _MAX_BYTES = 64 << 20
+_FILE_AND_LINE = r"(.+?):(\d+(?:[,-]\+?\d+)?)(?::\d*)?:?"  # a compiler adds the column
 
 
 def blame(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A text file, as it is now.", show_default=False)],
+    file: Annotated[Path, typer.Argument(metavar="FILE[:LINE]", help="A text file, as it is now.", show_default=False)],
     as_json: JsonOption = False,
+    spans: Annotated[
+        list[str] | None,
+        typer.Option("-L", "--lines", metavar="START,END", help="Only these lines: 7, 7,20 or 7,+5. May be repeated."),
+    ] = None,
 ) -> None:
     """Show which session and turn wrote each line of a file, and what that turn had read and run.
 
-    Example: `rashomon blame src/app.py`
+    Examples: `rashomon blame src/app.py`, `rashomon blame src/app.py:42`
     """
     from rashomon.history import lines
     from rashomon.history.blame import Authors, Blamer
@@ -26,21 +33,39 @@ def blame(
     from rashomon_store import blobs
     from rashomon_store.versions import portable
 
+    if not os.path.lexists(file) and (place := re.fullmatch(_FILE_AND_LINE, str(file), re.DOTALL)):
+        file, spans = Path(place[1]), [place[2], *(spans or ())]
     real = os.path.realpath(file)
     content = _read(file, real)
     texts = lines.shown(lines.split(content))
+    wanted = {number for span in spans for number in _numbers(span, file, len(texts))} if spans else None
     authors: Authors = [None] * len(texts)
     with Library() as library:
+        load = cache(lambda key: library.load(library.at(key)))
         sync(library.data)
         if library.journal and (library.data.blobs / blobs.FILE).exists():
             with blobs.Blobs(library.data.blobs) as store:
-                authors = Blamer(library.journal, store).authors(portable(real), content)
-        sessions = {key: library.load(library.at(key)) for key in {author.session for author in authors if author}}
-    found = view.document(str(file), texts, authors, sessions)
+                authors = Blamer(library.journal, store, load).authors(portable(real), content)
+        sessions = {key: load(key) for key in {author.session for author in authors if author}}
+    found = view.document(str(file), texts, authors, sessions, wanted)
     if as_json:
         print_json(found)
     else:
         print(*view.text_lines(found), sep="\n")
+
+
+def _numbers(span: str, file: Path, count: int) -> range:
+    from rashomon.text import plural
+
+    if not (found := re.fullmatch(r"(?=.*\d)(\d{0,9})(?:([,-])(\+(?=\d))?(\d{0,9}))?", span)):
+        raise RashomonError(f"{span!r} names no lines: give 7, 7,20 or 7,+5")
+    start = int(found[1] or 1)
+    end = int(found[4] or count) + (start - 1 if found[3] else 0) if found[2] else start
+    if not 1 <= start <= count:
+        raise RashomonError(f"there is no line {start}: {file} has {plural(count, 'line')}")
+    if end < start:
+        raise RashomonError(f"the lines {span} end before they start")
+    return range(start, min(end, count) + 1)
 
 
 def _read(file: Path, real: str) -> bytes:

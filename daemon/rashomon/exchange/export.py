@@ -136,6 +136,7 @@ def _anonymous(snapshot: Snapshot, versions: dict[str, str]) -> Snapshot:
         loose={path: number(version) for path, version in snapshot.loose.items()},
         tree=number(snapshot.tree),
         sources={},
+        repository=None,
     )
 
 

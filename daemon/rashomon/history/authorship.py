@@ -81,8 +81,9 @@ class Occasion(msgspec.Struct, frozen=True):
 
 
 class Ledger:
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, repository: str | None = None) -> None:
         self.root = root
+        self.repository = repository  # of a worktree
         self.tree: str | None = None
         self.loose: dict[str, str | None] = {}
         self.held: set[str] = set()  # edited files that the tree holds, so they need no copy
@@ -187,6 +188,7 @@ class Ledger:
             occasion.time, self.root, occasion.turn, (), sight.changes, error, sight.tree,
             between=not at_prompt and not occasion.call, folders=sight.folders, moved_in=sight.moved_in,
             loose=dict.fromkeys(sight.blind, UNKNOWN) | sight.loose, tests=sight.tests,
+            repository=self.repository if sight.changes else None,
         )  # fmt: skip
         changed = bool(sight.changes or sight.folders)
         if not occasion.call and not changed:

@@ -1,6 +1,7 @@
 """What git knows about the folder that snapshots cover. The repository is only read."""
 
 import os
+import re
 import sys
 from contextlib import suppress
 from functools import lru_cache
@@ -72,6 +73,17 @@ def common_folder(root: str) -> str:
         return ""
 
 
+def checkouts(repository: str) -> list[str]:
+    """The main one and the worktrees that are there now, given the common folder."""
+    found = [repository.removesuffix("/.git")]
+    with suppress(OSError):
+        for name in os.listdir(f"{repository}/worktrees"):
+            with suppress(OSError, ValueError):
+                entry = f"{repository}/worktrees/{name}"
+                found.append(os.path.dirname(os.path.normpath(os.path.join(entry, _first_line(f"{entry}/gitdir")))))
+    return [root for root in found if os.path.lexists(f"{root}/.git")]
+
+
 def _first_line(path: str) -> str:
     with open(path, "rb") as file:
         return os.fsdecode(file.readline(4096)).rstrip("\r\n")
@@ -98,6 +110,16 @@ def head_moved_since(root: str, moment: int) -> bool:
         return bool(log) and os.stat(os.path.join(root, log)).st_mtime_ns > moment
     except OSError:
         return False
+
+
+def committed_lines(path: str) -> dict[str, list[int]]:
+    """The file's lines at HEAD, each with the seconds at which its copies were committed."""
+    folder, name = os.path.split(path)
+    found: dict[str, list[int]] = {}
+    told = _git(folder, "blame", "--line-porcelain", "--no-textconv", "HEAD", "--", name)
+    for seconds, line in re.findall(r"(?ms)^committer-time (\d+)$.*?^\t([^\n]*\n)", told):
+        found.setdefault(line, []).append(int(seconds))
+    return found
 
 
 def folders_above(path: str) -> list[str]:

@@ -135,14 +135,14 @@ def _runs_plainly(step: Step) -> bool:
 
 def _is_known(step: Step) -> bool:
     trusted = _READERS | _WRITE_WHAT_THEY_NAME | _NAME_WHAT_THEY_READ
-    return not step.argv or _only_reads(step) or (_runs_plainly(step) and step.name in trusted)
+    return not step.argv or only_reads(step) or (_runs_plainly(step) and step.name in trusted)
 
 
 def _edits_in_place(step: Step) -> bool:
     return step.name == "sed" and any(re.match(r"-[a-zA-Z]{0,8}i|--in-place", word) for word in step.argv)
 
 
-def _only_reads(step: Step) -> bool:
+def only_reads(step: Step) -> bool:
     arguments = step.argv[1:]
     if not _runs_plainly(step) or any(word.partition("=")[0] in ("--output", "--pre") for word in arguments):
         return False
@@ -164,7 +164,7 @@ def _writes(command: str, steps: tuple[Step, ...]) -> tuple[str, ...] | None:
     if bare.count(">") - bare.count(">>") > len(words):
         return None
     for step in steps:
-        if _only_reads(step):
+        if only_reads(step):
             continue
         if not (_runs_plainly(step) and step.name in _WRITE_WHAT_THEY_NAME):
             return None

@@ -19,6 +19,7 @@ from rashomon.evidence.paths import within
 from rashomon.history import access, places, reach
 from rashomon.history.authorship import Ledger, Occasion, Writer, may_write
 from rashomon.history.places import real
+from rashomon.history.project import common_folder
 from rashomon.history.questions import FAILED, Copies, Copy, Failure, Scan, Scope, Sight
 from rashomon.record.installation import agent_homes
 from rashomon.record.project import find_root
@@ -58,7 +59,9 @@ class _Job:
 class _Track:
     def __init__(self, live: LiveSession, project: _Project) -> None:
         self.live, self.project = live, project
-        self.ledger = Ledger(project.root)
+        self.repository = common_folder(native(project.root))
+        is_worktree = self.repository not in ("", native(f"{project.root}/.git"))
+        self.ledger = Ledger(project.root, portable(self.repository) if is_worktree else None)
         self.resumed = False
         self.last_job: _Job | None = None
 

@@ -1,7 +1,7 @@
 """A file's lines beside the turns that wrote them, and what each of those turns had looked at."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 import msgspec
 
@@ -72,9 +72,16 @@ def _source(session: Session, turn_id: str | None, writers: set[str]) -> Source:
     return Source(session.id, timeline.turn_number(session, turn_id), session.agent, prompt, [*dict.fromkeys(evidence)])
 
 
-def document(file: str, texts: Sequence[str], authors: Authors, sessions: Mapping[SessionKey, Session]) -> Blame:
+def document(
+    file: str,
+    texts: Sequence[str],
+    authors: Authors,
+    sessions: Mapping[SessionKey, Session],
+    only: Container[int] | None = None,
+) -> Blame:
+    shown = [(n, *pair) for n, pair in enumerate(zip(texts, authors, strict=True), 1) if only is None or n in only]
     writers: dict[tuple[SessionKey, str | None], set[str]] = {}
-    for author in dict.fromkeys(authors):
+    for author in dict.fromkeys(author for _, _, author in shown):
         if author and not author.unsure:
             writers.setdefault((author.session, author.turn), set()).update(author.calls)
     sources = {(key, turn): _source(sessions[key], turn, calls) for (key, turn), calls in writers.items()}
@@ -86,7 +93,7 @@ def document(file: str, texts: Sequence[str], authors: Authors, sessions: Mappin
             return Line(number, text, unsure=excerpt(author.unsure), maybe=author.session.id)
         return Line(number, text, author.session.id, sources[author.session, author.turn].turn)
 
-    numbered = [line(number, *pair) for number, pair in enumerate(zip(texts, authors, strict=True), 1)]
+    numbered = [line(*each) for each in shown]
     in_order = sorted(sources, key=lambda pair: (sessions[pair[0]].started, sources[pair].turn or 0))
     return Blame(file, numbered, [sources[pair] for pair in in_order])
 
@@ -99,7 +106,7 @@ def text_lines(blame: Blame) -> Iterator[str]:
     labels = [
         _label(line.session, line.turn) if line.session else "unsure" if line.unsure else "" for line in blame.lines
     ]
-    width, digits = max(map(len, labels), default=0), len(str(len(labels)))
+    width, digits = max(map(len, labels), default=0), len(str(blame.lines[-1].line if labels else 0))
     for label, line in zip(labels, blame.lines, strict=True):
         yield f"{label:{width}} {line.line:{digits}} │ {line.text}"
     for source in blame.turns:
