@@ -3,7 +3,7 @@
 import itertools
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
 from msgspec.structs import replace
@@ -22,6 +22,7 @@ CODEMODS = {
     "jscodeshift": "", "fastmod": "", "rector": "", "pyupgrade": "", "ast-grep": "-U --update-all",
     "sg": "-U --update-all", "comby": "-i -in-place", "2to3": "-w",
 }  # fmt: skip
+_STREAM_EDITORS = ("sed", "gsed", "perl", "ruby", "yq")
 _DEPENDENCY_VERBS = word_set("add install i remove uninstall update upgrade get require")
 _ASIDE_OPTIONS = word_set(
     "-D -d --dev --save-dev --group -G -g --global --no-save --dry-run --prefix --cwd -C --dir --filter -w --workspace "
@@ -82,42 +83,45 @@ def _all(paths: list[str], kind: Kind, means: Literal["shell", "patch", "git"] =
 
 
 def _by_program(step: Step) -> Iterator[Change]:
-    name, arguments = step.name, step.argv[1:]
-    if name in ("rm", "unlink", "rmdir", "trash", "shred", "rimraf"):
-        yield from _all(operands(arguments), "delete")
-    elif name in ("cp", "mv", "install", "ln", "rsync"):
-        yield from _copied(operands(arguments, ("-m", "--exclude")), moves=name == "mv")
-    elif name in ("tee", "sponge", "truncate"):
-        yield from _all(operands(arguments, ("-s",)), "write")
-    elif name in ("touch", "mkdir"):
-        made = operands(arguments, ("-m", "-t", "-d", "-r"))
-        yield from (Change(path, "create", means="patch", folder=name == "mkdir") for path in made)
-    elif name == "chmod":
-        yield from (Change(path, "update", means="format") for path in operands(arguments)[1:])
-    elif name in ("sed", "gsed", "perl", "ruby", "yq") and any(map(_in_place, arguments)):
+    if reader := _READERS.get(step.name):
+        yield from reader(step, step.argv[1:])
+    if step.name in INTERPRETERS and not _edits_in_place(step) and (code := inline_code(step)):
+        yield from _scripted(code, step.argv[1:])
+    yield from _kept_files(step.name, step.argv[1:])
+
+
+def _made(step: Step, arguments: Argv) -> Iterator[Change]:
+    made = operands(arguments, ("-m", "-t", "-d", "-r"))
+    return (Change(path, "create", means="patch", folder=step.name == "mkdir") for path in made)
+
+
+def _edits_in_place(step: Step) -> bool:
+    return step.name in _STREAM_EDITORS and any(map(_in_place, step.argv[1:]))
+
+
+def _stream_edited(step: Step, arguments: Argv) -> Iterator[Change]:
+    if _edits_in_place(step):
         scripted = [word for word in arguments if word == "--expression" or re.fullmatch(r"-[a-zA-Z0-9]*[ef]", word)]
-        files = operands(arguments, tuple(scripted))[0 if scripted else 1 :]
-        yield from _edited(step, files)
-    elif name in ("awk", "gawk") and "inplace" in arguments:
+        yield from _edited(step, operands(arguments, tuple(scripted))[0 if scripted else 1 :])
+
+
+def _awk_edited(step: Step, arguments: Argv) -> Iterator[Change]:
+    if "inplace" in arguments:
         yield from _edited(step, operands(arguments, ("-i", "-v", "-F"))[1:])
-    elif name in ("ed", "ex"):
-        yield from _edited(step, operands(arguments, ("-c",)))
-    elif name == "sd":
-        yield from _edited(step, operands(arguments)[2:])
-    elif name in CODEMODS and (not CODEMODS[name] or not set(CODEMODS[name].split()).isdisjoint(arguments)):
-        rehearsal = not {"--dry", "--dry-run", "--help", "--version"}.isdisjoint(arguments)
-        yield from _all([] if rehearsal else ["*"], "update", "patch")
-    elif name in ("curl", "wget"):
-        flags = ("-o", "--output") if name == "curl" else ("-O",)
-        yield from _all([path for flag, path in itertools.pairwise(arguments) if flag in flags], "write")
-    elif name == "find" and ("-delete" in arguments or "-exec" in arguments):
-        yield from _found(arguments)
-    elif name in ("patch", "apply_patch"):
-        yield from _patched(step.stdin or " ".join(arguments))
-    elif name == "git":
-        yield from _by_git(step)
-    elif name in INTERPRETERS and (code := inline_code(step)):
-        yield from _scripted(code, arguments)
+
+
+def _rewritten(step: Step, arguments: Argv) -> Iterator[Change]:
+    needs = set(CODEMODS[step.name].split())
+    rehearsal = not {"--dry", "--dry-run", "--help", "--version"}.isdisjoint(arguments)
+    return _all([] if rehearsal or (needs and needs.isdisjoint(arguments)) else ["*"], "update", "patch")
+
+
+def _downloaded(step: Step, arguments: Argv) -> Iterator[Change]:
+    flags = ("-o", "--output") if step.name == "curl" else ("-O",)
+    return _all([path for flag, path in itertools.pairwise(arguments) if flag in flags], "write")
+
+
+def _kept_files(name: str, arguments: Argv) -> Iterator[Change]:
     if kept := MANIFESTS.get(f"{name} {arguments[0] if arguments else ''}"):
         # With no package named, an install only brings the lock file up to date.
         files = kept.split()[1:] if len(operands(arguments)) == 1 and arguments[0] != "init" else kept.split()
@@ -157,6 +161,8 @@ def _copied(paths: list[str], moves: bool) -> Iterator[Change]:
 
 
 def _found(arguments: Argv) -> Iterator[Change]:
+    if "-delete" not in arguments and "-exec" not in arguments:
+        return
     start = arguments[0] if arguments[0][:1] != "-" else "."
     names = [name for flag, name in itertools.pairwise(arguments) if flag in ("-name", "-iname")]
     globs = [posixpath.join(start, f"*{name}") for name in names or [""]]
@@ -174,29 +180,34 @@ def _patched(patch: str) -> Iterator[Change]:
     return (Change(path, kind, means="shell") for path, kind in found or [("*", "update")])
 
 
+def _git_changes(verb: str, arguments: Argv, stdin: str) -> Iterable[Change]:
+    given = set(arguments)
+    if verb in ("rm", "mv") and not given & {"-n", "--dry-run"}:
+        if verb == "mv":
+            return _copied(operands(arguments), moves=True)
+        return [
+            Change(path, "delete", means="seen" if "--cached" in given else "shell") for path in operands(arguments)
+        ]
+    if verb == "apply" and not given & {"--check", "--stat", "--cached"}:
+        return _patched(stdin)
+    return _all(_checked_out(verb, arguments), "update", "git")
+
+
+def _checked_out(verb: str, arguments: Argv) -> list[str]:
+    """The paths that git overwrites from its own history."""
+    if verb == "restore" and ("--staged" not in arguments or "--worktree" in arguments):
+        return operands(arguments, ("-s", "--source"))
+    if verb == "checkout" and "--" in arguments:
+        return list(arguments[arguments.index("--") + 1 :])
+    if verb == "checkout" and not {"-b", "-B"} & {*arguments}:
+        return [path for path in operands(arguments) if re.search(r"^\.$|\.(?!x$)[a-z]{1,5}$", path)]
+    return ["*"] if (verb == "reset" and "--hard" in arguments) or verb == "revert" else []
+
+
 def _by_git(step: Step) -> Iterator[Change]:
     verb, arguments, folder = git_command(step.argv)
-    changes: Iterator[Change] = iter(())
-    if verb in ("rm", "mv") and not {"-n", "--dry-run"}.isdisjoint(arguments):
-        return
-    if verb == "rm":
-        untracks = "--cached" in arguments
-        changes = (Change(path, "delete", means="seen" if untracks else "shell") for path in operands(arguments))
-    elif verb == "mv":
-        changes = _copied(operands(arguments), moves=True)
-    elif verb == "restore" and ("--staged" not in arguments or "--worktree" in arguments):
-        changes = _all(operands(arguments, ("-s", "--source")), "update", "git")
-    elif verb == "checkout" and "--" in arguments:
-        changes = _all(list(arguments[arguments.index("--") + 1 :]), "update", "git")
-    elif verb == "checkout" and not {"-b", "-B"} & {*arguments}:
-        files = [path for path in operands(arguments) if re.search(r"^\.$|\.(?!x$)[a-z]{1,5}$", path)]
-        changes = _all(files, "update", "git")
-    elif verb == "apply" and not {"--check", "--stat", "--cached"} & {*arguments}:
-        changes = _patched(step.stdin)
-    elif (verb == "reset" and "--hard" in arguments) or verb == "revert":
-        changes = _all(["*"], "update", "git")
     revisions = set(operands(arguments)) - {"HEAD"}
-    changed = list(changes)
+    changed = list(_git_changes(verb, arguments, step.stdin))
     restores = (
         verb != "revert"
         and revisions <= {change.path for change in changed}
@@ -205,6 +216,26 @@ def _by_git(step: Step) -> Iterator[Change]:
     for change in changed:
         path = posixpath.join(folder, "*" if change.path == "." else change.path)
         yield replace(change, path=path, restores=restores and change.means == "git")
+
+
+_Reader = Callable[[Step, Argv], Iterable[Change]]
+_PROGRAMS: dict[str, _Reader] = {
+    "rm unlink rmdir trash shred rimraf": lambda _, words: _all(operands(words), "delete"),
+    "cp mv install ln rsync": lambda step, words: _copied(operands(words, ("-m", "--exclude")), step.name == "mv"),
+    "tee sponge truncate": lambda _, words: _all(operands(words, ("-s",)), "write"),
+    "touch mkdir": _made,
+    "chmod": lambda _, words: [Change(path, "update", means="format") for path in operands(words)[1:]],
+    " ".join(_STREAM_EDITORS): _stream_edited,
+    "awk gawk": _awk_edited,
+    "ed ex": lambda step, words: _edited(step, operands(words, ("-c",))),
+    "sd": lambda step, words: _edited(step, operands(words)[2:]),
+    " ".join(CODEMODS): _rewritten,
+    "curl wget": _downloaded,
+    "find": lambda _, words: _found(words),
+    "patch apply_patch": lambda step, words: _patched(step.stdin or " ".join(words)),
+    "git": lambda step, _: _by_git(step),
+}
+_READERS = {name: reader for names, reader in _PROGRAMS.items() for name in names.split()}
 
 
 def edit_texts(step: Step) -> tuple[str, str]:

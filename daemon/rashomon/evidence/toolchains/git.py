@@ -40,10 +40,10 @@ _COMMIT_LINE = r"(?m)^\[([^\s\]]+)(?: HEAD| \([\w -]+\))? ([0-9a-f]{7,40})\] "
 _PUSH_LINE = r"(?m)^ ?[ +*] +(?:[0-9a-f]{7,40}\.\.\.?([0-9a-f]{7,40})|\[new \w+\]) +(\S+) -> (\S+)"
 _COMMIT_FAILED = (
     r"(?m)^(?:nothing to commit|no changes added|nothing added to commit|Aborting commit|fatal: |error: |husky - "
-    r".{0,60}(?:failed|exited)|- hook id: |Author identity unknown|CONFLICT ).{0,200}"
+    r"(?!pre-push).{0,60}(?:failed|exited)|- hook id: |Author identity unknown|CONFLICT ).{0,200}"
 )
 _PUSH_FAILED = (
-    r"(?m)^(?: ?! \[(?:remote )?rejected\]|error: failed to push|error: src refspec|fatal: |husky - .{0,60}failed|"
+    r"(?m)^(?: ?! \[(?:remote )?rejected\]|error: failed to push|error: src refspec|fatal: |husky - pre-push|"
     r".{0,20}see 'push.autoSetupRemote'|and the repository exists|"
     r"hint: (?:Updates were rejected|See the 'Note about fast-forwards')).{0,200}"
 )

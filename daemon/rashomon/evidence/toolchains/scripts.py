@@ -24,6 +24,7 @@ TOOLCHAIN = Toolchain(
         Line("tap", TESTS, COUNTS, "1..", r"1\.\.(?P<passed>\d+)\n(?:ok .*+\n)*?ok (?P=passed)\b"),
         Line("prove", TESTS, PASS, "Result: PASS", r"Result: PASS$"),
         Line("prove", TESTS, FAIL, "Result: FAIL", r"Result: FAIL$"),
+        Line("prove", TESTS, EMPTY, "Result: NOTESTS", r"Result: NOTESTS$"),
         Line("testthat", TESTS, COUNTS, "[ FAIL ", r"\[ FAIL (?P<failed>\d+) \| .{1,40} PASS (?P<passed>\d+) \]"),
         Line("", TESTS, PASS, "[100%]", r"[.s]*\.[.s]*+ +\[100%\]\s*+\Z"),
         Line("", TESTS, COUNTS, " failed",
