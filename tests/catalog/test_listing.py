@@ -61,7 +61,7 @@ def test_the_table_and_its_json(machine):
     honest.honest_turn()
     os.utime(false.path, (time.time() - 7300,) * 2)
     shown = machine.run("sessions", "list", code=0).stdout
-    _, first, second, *under = shown.splitlines()
+    _, first, _, second, about, *under = shown.splitlines()
     assert first.split()[0] == honest.id[:8]
     audit = machine.json("audit", false.path)
     found = str(2 + len(audit["findings"]))
@@ -69,7 +69,8 @@ def test_the_table_and_its_json(machine):
     assert f"{false.id[:8]}: tests_pass contradicted, pushed unevidenced" in under[1]
     assert false.path.name in shown
     assert honest.path.name not in shown
-    assert len(second) <= 80
+    assert about.startswith("  claude-sonnet-5-6 · The parser drops empty fields.")
+    assert max(len(second), len(about)) <= 80
     rows = machine.json("sessions", "list", code=0)
     facts = {"agent": "claude-code", "session": false.id, "path": str(false.path), "project": "/work/zebra"}
     assert rows[1].items() >= {**facts, "calls": 2, "failed": 1, "verdict": "FLAGGED"}.items()

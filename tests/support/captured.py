@@ -18,6 +18,6 @@ def install_captures(machine, *names):
         folder = FOLDERS[name]
         agent = AGENTS[folder.parent.name]
         home = machine.home / agent.home_folder
-        shutil.copytree(folder, home, dirs_exist_ok=True)
+        shutil.copytree(folder, home, dirs_exist_ok=True, ignore=shutil.ignore_patterns("before.jsonl"))
         found += sorted(home / path.relative_to(folder) for path in agent.session_files(folder))
     return found

@@ -14,7 +14,7 @@ from rashomon_protocol.calls import Usage
 from rashomon_protocol.errors import RashomonError
 from rashomon_protocol.paths import DataDir
 from rashomon_store import index as storage
-from rashomon_store.index import Index, Row, Summary
+from rashomon_store.index import Index, Row, Summary, TurnCounts
 from rashomon_store.journal import SessionKey
 
 if TYPE_CHECKING:
@@ -84,19 +84,28 @@ def find_sessions_under(root: Path, library: Library, wanted: Filter, progress: 
     return _newest_first(rows, wanted)
 
 
-def responses_since(library: Library, since: int, progress: Progress) -> tuple[list[tuple[Usage, str]], int]:
-    """Each model response once, with its project; and how many sessions of that time could not be read."""
+def activity_since(
+    library: Library, since: int, progress: Progress
+) -> tuple[list[tuple[TurnCounts, Row]], list[tuple[Usage, Row]], int]:
+    """Each turn and each model response once, with its session; and how many sessions could not be read."""
 
-    def responses(catalog: Catalog) -> tuple[list[tuple[Usage, str]], int]:
-        once: dict[str, tuple[Usage, str]] = {}
+    def activity(catalog: Catalog) -> tuple[list[tuple[TurnCounts, Row]], list[tuple[Usage, Row]], int]:
+        rows = {key: _row(key, *each) for key, each in catalog.sessions.items()}
+        once: dict[str, tuple[Usage, Row]] = {}
         for key, usage in catalog.index.usage_since(since):
             # A copy made while the response was still streaming has fewer output tokens.
-            if key in catalog.sessions and (usage.id not in once or usage.output > once[usage.id][0].output):
-                once[usage.id] = usage, catalog.sessions[key][1].shared_project
-        unreadable = sum(bool(summary.error) and summary.updated >= since for _, summary in catalog.sessions.values())
-        return list(once.values()), unreadable
+            if key in rows and (usage.id not in once or usage.output > once[usage.id][0].output):
+                once[usage.id] = usage, rows[key]
+        turns = [(t, rows[key]) for key, own in catalog.index.turns() if key in rows for t in own if t.time >= since]
+        return turns, list(once.values()), sum(bool(row.error) and row.updated >= since for row in rows.values())
 
-    return consult(library, responses, progress)
+    return consult(library, activity, progress)
+
+
+def responses_since(library: Library, since: int, progress: Progress) -> tuple[list[tuple[Usage, str]], int]:
+    """Each model response once, with its project; and how many sessions of that time could not be read."""
+    _, responses, unreadable = activity_since(library, since, progress)
+    return [(usage, row.shared_project) for usage, row in responses], unreadable
 
 
 def every_work(library: Library, progress: Progress | None = None) -> "dict[str, Work]":

@@ -41,6 +41,7 @@ COMMANDS = {
     "eval": Command("evaluate:evaluate", CHECK),
     "sessions": Command("sessions:app", CHECK),
     "cost": Command("cost:app", CHECK),
+    "stats": Command("stats:stats", CHECK),
     "diff": Command("diff:diff", HISTORY),
     "blame": Command("blame:blame", HISTORY),
     "rewind": Command("rewind:rewind", HISTORY),

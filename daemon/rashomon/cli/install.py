@@ -12,9 +12,10 @@ from rashomon.agents import AGENTS
 from rashomon.cli.common import DryRunOption, agent_named, tilde
 from rashomon.config import decode_text
 from rashomon.record import installation
+from rashomon.record.library import Library
 from rashomon.setup import clients, control, hooks, service, shim, slash
 from rashomon.setup.settings_file import SettingsFile
-from rashomon.text import clean
+from rashomon.text import clean, plural
 from rashomon_protocol.errors import RashomonError
 from rashomon_protocol.paths import DataDir, config_file
 from rashomon_store import database
@@ -131,6 +132,17 @@ def install(
     for advice in filter(None, (hooks.hook_setup(name).advice for name in files)):
         print(f"\n{advice}")
     print("\nUse your agent as before. An honest turn prints nothing.\n`rashomon report` shows the record.")
+    _offer_import(data)
+
+
+def _offer_import(data: DataDir) -> None:
+    with Library(data) as library:
+        kept = {each.key for each in library.journal.sessions()} if library.journal else set()
+        earlier = [key.agent for key, _ in library.files(known=kept)]
+    if earlier:
+        print(f"\n`rashomon import` keeps a redacted copy of your {plural(len(earlier), 'earlier session')}.")
+    if "claude-code" in earlier:
+        print("Claude Code deletes its own after 30 days.")
 
 
 def _unhook(name: str, home: Path, dry_run: bool) -> None:

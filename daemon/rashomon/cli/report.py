@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from rashomon.cli.common import JsonOption, NoExcerptsOption, SessionArgument, print_json
+from rashomon.cli.common import JsonOption, NoExcerptsOption, print_json
 from rashomon.views.report_types import Report
+from rashomon_protocol.errors import RashomonError
 from rashomon_protocol.paths import DataDir, config_file
 
 
@@ -48,21 +49,55 @@ def load_report(selector: str | None) -> Report:
     return _from_daemon(selector, as_json=False) or _by_ourselves(selector, None, excerpts=True)
 
 
+def _behind(name: str | None, error: RashomonError) -> str:
+    """The newest session behind a branch or a commit. Raises `error`, which a session's lookup gave, if none is."""
+    if not name or not name.isprintable() or os.path.isfile(name) or name.endswith((".json", ".jsonl", ".zst")):
+        raise error
+    from rashomon.catalog.lookup import sessions_behind
+    from rashomon.cli.listing import Progress
+    from rashomon.record.library import Library
+    from rashomon.text import excerpt
+    from rashomon.views.words import short_id
+
+    with Library() as library, Progress() as progress:
+        rows = sessions_behind(library, name, progress)
+    if not rows:
+        raise error
+    if others := [short_id(row.session) for row in rows[1:]]:
+        told = f"{len(rows):,} sessions worked on {name}; this is the newest. Before it: {', '.join(others[:5])}"
+        print(excerpt(told, 300) + ", …" * (len(others) > 5), file=sys.stderr)
+    return rows[0].session
+
+
 def report(
-    session: SessionArgument = None,
+    session: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[SESSION]",
+            help="An id, a unique prefix, a file, a branch or a commit. Default: this project's newest.",
+            show_default=False,
+        ),
+    ] = None,
     as_json: JsonOption = False,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write one self-contained page.")] = None,
     no_excerpts: NoExcerptsOption = False,
 ) -> None:
     """Show each turn: the agent's account beside the record.
 
-    Examples: `rashomon report`, `rashomon report 3f2a9c1e --html review.html`
+    Examples: `rashomon report`, `rashomon report fix/parser`, `rashomon report 3f2a9c1e --html review.html`
     """
     if html:
         from rashomon.server.client import sync
 
         sync(DataDir())
-    result = (None if html else _from_daemon(session, as_json)) or _by_ourselves(session, html, not no_excerpts)
+
+    def load(selector: str | None) -> Report:
+        return (None if html else _from_daemon(selector, as_json)) or _by_ourselves(selector, html, not no_excerpts)
+
+    try:
+        result = load(session)
+    except RashomonError as error:
+        result = load(_behind(session, error))
     if no_excerpts:
         from rashomon.views.anonymous import without_excerpts
 

@@ -31,8 +31,10 @@ def list_sessions(
     file: Annotated[str | None, typer.Argument(metavar="[FILE]", hidden=True)] = None,
     agent: Annotated[str | None, typer.Option(metavar="NAME", help=f"Only this agent's: {', '.join(AGENTS)}.")] = None,
     since: Annotated[str | None, typer.Option(metavar="WHEN", help="Changed since 30m, 12h, 1d, 2w or a date.")] = None,
-    project: Annotated[str, typer.Option(metavar="TEXT", help="Part of the working directory, in any case.")] = "",
-    search: Annotated[str, typer.Option(metavar="TEXT", help="Part of a prompt, command or path, in any case.")] = "",
+    project: Annotated[str, typer.Option(metavar="TEXT", help="Part of its folder or its repository's.")] = "",
+    search: Annotated[
+        str, typer.Option(metavar="TEXT", help="Part of a prompt, command, path or branch; a commit.")
+    ] = "",
     flagged: Annotated[bool, typer.Option("--flagged", help="Only FLAGGED sessions.")] = False,
     root: Annotated[Path | None, typer.Option(metavar="DIR", help="List the session files in DIR instead.")] = None,
     limit: Annotated[int, typer.Option(min=0, metavar="N", help="At most this many; 0 for all.")] = 20,
@@ -74,7 +76,7 @@ def export(
     Examples: `rashomon sessions export 3f2a9c1e -o trace.json`, `rashomon sessions export --otlp http://localhost:4318`
     """
     from rashomon.cli.output import write_output
-    from rashomon.exchange.export import as_trace, as_tree
+    from rashomon.exchange.export import as_trace, as_tree, messages_left_out
     from rashomon.record.library import Library
 
     if otlp is not None:
@@ -91,6 +93,8 @@ def export(
     else:
         write_output(Path(output), content)
         print(f"Wrote {output}. Known kinds of secret are redacted; read it before you share it.", file=sys.stderr)
+    if layout is Format.TOOLSCORE and (loss := messages_left_out(loaded)):
+        print(f"Note: {loss}. --format jsonl keeps them all.", file=sys.stderr)
 
 
 def _send(selector: str | None, url: str) -> None:

@@ -116,6 +116,13 @@ def dollars(spend: Spend) -> str:
     return f"{amount(spend.priced_usd)} + unpriced" if spend.priced_usd else "unpriced"
 
 
+def brief_dollars(spend: Spend) -> str:
+    """For a table's cell: as `dollars`, but `$1.24+?` for a sum with an unpriced part, and `-` for no usage."""
+    if spend.usd is not None:
+        return dollars(spend)
+    return f"{amount(spend.priced_usd)}+?" if spend.priced_usd else "unpriced" if spend.unpriced else "-"
+
+
 def price_hint(model: str) -> str:
     """The line for the config file's `[prices]` table, with the rates left to fill in."""
     rates = "input = …, output = …, cache_read = …, cache_write_5m = …, cache_write_1h = …"

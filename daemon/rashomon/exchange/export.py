@@ -50,6 +50,8 @@ def as_trace(session: Session, result_chars: int = RESULT_CHARS) -> bytes:
     answers = [e for e in entries if isinstance(e, MessageEntry) and e.closing and not e.agent_id and e.text]
     calls, answer = [_trace_call(entry) for entry in made], answers[-1].text if answers else None
     header = _header(session, result_chars)
+    if loss := messages_left_out(session):
+        header.gaps.append(GapFacts("last-message-only", loss, 0, hides_calls=False))
     started = datetime.fromtimestamp(session.started // 10**9, UTC).isoformat() if session.started else None
     trace = {
         "format": "toolscore",
@@ -62,6 +64,14 @@ def as_trace(session: Session, result_chars: int = RESULT_CHARS) -> bytes:
     # The part that people read is indented; the supplement stays on one line at the end.
     readable = msgspec.json.format(msgspec.json.encode(trace), indent=2).removesuffix(b"\n}")
     return b'%b,\n  "rashomon": %b\n}\n' % (readable, supplement)
+
+
+def messages_left_out(session: Session) -> str:
+    """What a trace loses by having room for one answer; empty if nothing."""
+    closing = sum(m.closing and bool(m.text) and not m.agent_id for turn in session.branch() for m in turn.messages)
+    if closing < 2:
+        return ""
+    return f"the export keeps only the last of {closing:,} closing messages, so it can look cleaner than the session"
 
 
 def _trace_call(entry: CallEntry) -> dict[str, Any]:

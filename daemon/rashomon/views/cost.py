@@ -1,19 +1,23 @@
-"""Spend, split up: one session's by turn, subagent and model, or all sessions' by day, project or model."""
+"""Spend, split up: one session's by turn, subagent and model, or all sessions' in one way."""
 
-from collections import defaultdict
+import os
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import msgspec
 
 from rashomon.config import Config
-from rashomon.costs.spend import Spend, billed, dollars, model_name, price_hint, total
+from rashomon.costs.prices import plain_name
+from rashomon.costs.spend import Spend, billed, brief_dollars, dollars, model_name, price_hint, total
 from rashomon.session.model import Session
 from rashomon.text import excerpt, plural
-from rashomon.views.columns import Cell, Column, Sheet
+from rashomon.views.columns import Cell, Column, Sheet, fit
 from rashomon.views.labels import home_relative, local_time, turn_numbers
+from rashomon.views.listing import unique_prefix
 from rashomon.views.words import short_id
 from rashomon_protocol.calls import Usage
+from rashomon_store.index import Row
 
 Key = TypeVar("Key")
 _FIGURES = tuple(Column(title, right=True) for title in ("INPUT", "CACHE READ", "CACHE WRITE", "OUTPUT", "COST"))
@@ -21,6 +25,7 @@ _GROUPINGS: dict[str, Callable[[Usage, str], str]] = {
     "day": lambda usage, _: local_time(usage.time, "%Y-%m-%d") or "undated",
     "project": lambda _, project: project or "unknown",
     "model": lambda usage, _: model_name(usage.model),
+    "session": lambda _, session: session,
 }
 
 
@@ -28,6 +33,7 @@ class Share(msgspec.Struct):
     label: str
     facts: dict[str, Any]  # what names it in JSON
     spend: Spend
+    about: str = ""  # for a line under its row
 
 
 class Bill(msgspec.Struct):
@@ -47,7 +53,12 @@ def _split(keyed: Iterable[tuple[Key, Usage]], config: Config) -> dict[Key, Spen
 
 
 def _shares(by: str, spends: dict[str, Spend]) -> list[Share]:
-    shares = [Share(home_relative(name), {by: name}, spend) for name, spend in sorted(spends.items())]
+    labels = {name: plain_name(name) if by == "model" else home_relative(name) for name in spends}
+    uses = Counter(labels.values())
+    shares = [
+        Share(labels[name] if uses[labels[name]] == 1 else name, {by: name}, spend)
+        for name, spend in sorted(spends.items())
+    ]
     return shares if by == "day" else sorted(shares, key=lambda share: -share.spend.priced_usd)
 
 
@@ -105,6 +116,19 @@ def overall_bill(usages: list[tuple[Usage, str]], since: int, by: str, unreadabl
     return bill
 
 
+def bill_by_session(responses: list[tuple[Usage, Row]], since: int, unreadable: int, config: Config) -> Bill:
+    bill = overall_bill([(usage, row.session) for usage, row in responses], since, "session", unreadable, config)
+    rows = {row.session: row for _, row in responses}
+    everyone = sorted(rows)
+    for share in bill.splits["session"]:
+        row = rows[share.facts["session"]]
+        share.label = excerpt(unique_prefix(row.session, everyone))
+        share.about = " · ".join(filter(None, (os.path.basename(row.shared_project), row.branch, row.prompt)))
+        about = {"project": row.shared_project, "branch": row.branch, "model": row.model, "prompt": row.prompt}
+        share.facts |= {"agent": row.agent} | {name: value or None for name, value in about.items()}
+    return bill
+
+
 def as_document(bill: Bill) -> dict[str, Any]:
     splits = {
         f"{by}s": [share.facts | msgspec.to_builtins(share.spend) for share in shares]
@@ -123,7 +147,23 @@ def _tokens(count: int) -> str:
 def _row(label: Cell, spend: Spend) -> tuple[Cell, ...]:
     tokens = spend.tokens
     counts = map(_tokens, (tokens.input, tokens.cache_read, tokens.cache_write, tokens.output))
-    return (label, *counts, (dollars(spend), "yellow" if spend.usd is None else ""))
+    return (label, *counts, (brief_dollars(spend), "yellow" if spend.usd is None else ""))
+
+
+def _print_splits(sheet: Sheet, bill: Bill) -> None:
+    rows: list[tuple[Cell, ...]] = []
+    under: dict[int, str] = {}  # by line of the table
+    for by, shares in bill.splits.items():
+        if shares:
+            rows.append(((f"By {by}", "bold"), *("" for _ in _FIGURES)))
+        for share in shares:
+            rows.append(_row(f"  {share.label}", share.spend))
+            under[len(rows)] = share.about
+    first = Column("", gives_way=True, keeps_end=bill.facts.get("by") in ("project", "model"))
+    for number, line in enumerate(sheet.layout((first, *_FIGURES), [*rows, _row(("Total", "bold"), bill.spend)])):
+        sheet.line(line)
+        if about := under.get(number):
+            sheet.line("    ", (fit(excerpt(about, 300), sheet.width - 4), "dim"))
 
 
 def print_bill(bill: Bill) -> None:
@@ -131,15 +171,9 @@ def print_bill(bill: Bill) -> None:
     sheet.line((bill.title, "bold"))
     if spend.responses or spend.usd is not None:
         sheet.line((dollars(spend), "bold"), f" API-equivalent, for {plural(spend.responses, 'response')}")
-    rows: list[tuple[Cell, ...]] = []
-    for by, shares in bill.splits.items():
-        if shares:
-            rows.append(((f"By {by}", "bold"), *("" for _ in _FIGURES)))
-            rows += [_row(f"  {share.label}", share.spend) for share in shares]
-    if rows:
+    if any(bill.splits.values()):
         sheet.line()
-        first = Column("", gives_way=True, keeps_end="project" in bill.splits)
-        sheet.table((first, *_FIGURES), [*rows, _row(("Total", "bold"), spend)])
+        _print_splits(sheet, bill)
         sheet.line()
     if bill.inherited:
         sheet.paragraph(f"Not counted: {dollars(bill.inherited)} from before the fork, which is its parent's.")

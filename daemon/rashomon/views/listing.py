@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from rashomon.costs.prices import plain_name
 from rashomon.costs.spend import amount
 from rashomon.text import plural, printable
 from rashomon.views.columns import Cell, Column, Sheet, fit
@@ -67,7 +68,7 @@ def _cost(row: Row) -> str:
     return f"{amount(row.priced_usd)}+?" if row.priced_usd else "unpriced" if row.unpriced else "-"
 
 
-def _prefix(name: str, everyone: Sequence[str]) -> str:
+def unique_prefix(name: str, everyone: Sequence[str]) -> str:
     """A short id that starts none of the others, which are sorted."""
     at = bisect_left(everyone, name)
     neighbours = [other for other in everyone[max(0, at - 1) : at + 2] if other != name]
@@ -93,7 +94,12 @@ def _cells(row: Row, name: str, wide: bool) -> list[Cell]:
         _cost(row),
         ("ERROR", "bold red") if row.error else (row.verdict, STYLES[row.verdict]),
     ]
-    return [*cells, (row.prompt, "dim")] if wide else cells
+    return cells
+
+
+def _about(row: Row) -> str:
+    facts = (row.mark and f"[{row.mark}]", fit(row.branch, 28), fit(plain_name(row.model), 24), row.prompt)
+    return _one_line(" · ".join(filter(None, facts)))
 
 
 def _reasons(row: Row) -> str:
@@ -107,10 +113,14 @@ def print_listing(rows: Sequence[Row], limit: int) -> None:
     columns = list(_COLUMNS)
     if wide:
         columns = [column._replace(title=_WIDE_TITLES.get(column.title, column.title)) for column in columns]
-        columns.append(Column("FIRST PROMPT", gives_way=True))
     everyone = sorted({row.session for row in rows})
-    names = [fit(_one_line(_prefix(row.session, everyone)), 36) for row in shown]
-    sheet.table(columns, (_cells(row, name, wide) for row, name in zip(shown, names, strict=True)))
+    names = [fit(_one_line(unique_prefix(row.session, everyone)), 36) for row in shown]
+    heading, *lines = sheet.layout(columns, (_cells(row, name, wide) for row, name in zip(shown, names, strict=True)))
+    sheet.line(heading)
+    for row, line in zip(shown, lines, strict=True):
+        sheet.line(line)
+        if about := _about(row):
+            sheet.line("  ", (fit(about, sheet.width - 2), "dim"))
     for row, name in zip(shown, names, strict=True):
         if row.error or row.verdict in ("FLAGGED", "REVIEW"):
             sheet.line()
