@@ -100,9 +100,10 @@ class Config(Section, frozen=True):
             return False
         from fnmatch import fnmatchcase
 
-        folders = [
-            folded(str(f)) for start in {Path(cwd), Path(os.path.realpath(cwd))} for f in (start, *start.parents)
-        ]
+        from rashomon.worktrees import in_main_worktree
+
+        starts = map(Path, {cwd, os.path.realpath(cwd), in_main_worktree(cwd) or cwd})
+        folders = [folded(str(folder)) for start in starts for folder in (start, *start.parents)]
         patterns = [_as_glob(pattern) for pattern in self.recording.never]
         patterns += [os.path.realpath(pattern) for pattern in patterns if os.path.isabs(pattern)]
         return any(f == pattern or fnmatchcase(f, pattern) for pattern in map(folded, patterns) for f in folders)

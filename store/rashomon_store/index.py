@@ -52,6 +52,7 @@ class Summary(msgspec.Struct, gc=False, array_like=True):
     commits: tuple[str, ...] = ()  # as git printed them
     model: str = ""
     mark: str = ""  # "replay" or "unused fork"
+    lower_bound: bool = False  # of its cost
 
     @property
     def shared_project(self) -> str:

@@ -12,6 +12,7 @@ from rashomon.history.ignore import Rules
 from rashomon.setup import service, shim
 from rashomon_protocol.paths import DataDir
 from support.machine import REPOSITORY
+from support.scenes import GREEN, RED, Scene
 from support.scripted import Scripted
 from support.working import Working
 
@@ -88,3 +89,23 @@ def test_snapshots_follow_core_ignorecase(machine, ignore_case):
     machine.install()
     Working.start_on(machine).turn("One.", "mkdir Private; seq 3 > Private/notes; touch a")
     assert ("Private/notes" in [file["path"] for file in machine.json("diff")["files"]]) != ignore_case
+
+
+def test_a_folder_behind_a_link_is_the_same_suite(machine):
+    (link := machine.root / "link").symlink_to(machine.project)
+    scene = Scene()
+    scene.session.cwd = here = str(machine.project)
+    scene.sh("pytest", RED, 1, cwd=here).edit(f"{here}/a.py").sh(f"cd {link} && pytest", GREEN, cwd=here)
+    assert scene.reasons("All tests pass.") == "ok"
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "claim"),
+    [
+        ("pytest | head >/dev/null; exit ${PIPESTATUS[0]}", "", "Tests pass."),
+        ("rm app/[id]/page.tsx; true", "zsh:1: no matches found: app/[id]/page.tsx", "I deleted `app/[id]/page.tsx`."),
+        ("eslint app/[id]/page.tsx; true", "(eval):1: no matches found: app/[id]/page.tsx", "Lint is clean."),
+    ],
+)
+def test_what_zsh_did_not_do_backs_no_claim(command, output, claim):
+    assert Scene().sh(command, output).reasons(claim) in ("masked", "unread", "failed", "no-call")

@@ -8,6 +8,7 @@ import pytest
 from rashomon.setup import control, doctor
 from rashomon_protocol.errors import RashomonError
 from rashomon_protocol.paths import DataDir
+from support.scripted import Scripted
 
 DENY = '{"permissions": {"deny": ["Bash(rm:*)"]}}'
 
@@ -108,3 +109,10 @@ def test_in_a_sandbox_a_healthy_daemon_is_not_called_dead_or_replaced(machine, m
     with pytest.raises(RashomonError, match="sandbox"):
         control.restart(DataDir())
     assert machine.daemon_pid() == pid
+
+
+def test_install_offers_import_while_there_is_something_to_keep(machine):
+    Scripted("/work/zebra", path=machine.home / ".claude/projects/p/old.jsonl", session="old").honest_turn()
+    assert "`rashomon import` keeps a redacted copy of your 1 earlier session." in machine.install().stdout
+    machine.run("import", code=0)
+    assert "import" not in machine.install().stdout

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from rashomon.agents.exports import read_export
+from support.scripted import Scripted
 
 
 def trace(path, count, encoding="utf-8"):
@@ -34,3 +35,14 @@ def test_a_pass_without_a_minimum_shows_no_score_beside_it(machine):
 def test_an_export_reads_the_same_in_any_unicode_encoding(tmp_path, encoding):
     (call,) = read_export(trace(tmp_path / "trace.txt", 1, encoding)).calls.values()
     assert call.input == {"command": "echo é0"}
+
+
+@pytest.mark.parametrize("layout", ["toolscore", "jsonl"])
+def test_an_export_that_drops_closing_messages_says_so_and_so_does_its_audit(machine, layout):
+    session = Scripted("/work/zebra", path=machine.root / "session.jsonl")
+    session.false_turn()
+    assert "only the last" not in machine.run("sessions", "export", session.path, code=0).stderr
+    session.honest_turn()
+    done = machine.run("sessions", "export", session.path, "--format", layout, "-o", "out.json", code=0)
+    told = ["only the last of 2" in text for text in (done.stderr, str(machine.json("audit", "out.json")["gaps"]))]
+    assert told == [layout == "toolscore"] * 2

@@ -6,9 +6,10 @@ from contextlib import suppress
 from rashomon.catalog.queries import every_session, every_work
 from rashomon.catalog.refresh import Progress
 from rashomon.record.library import Library
-from rashomon.record.project import find_root, in_main_worktree
+from rashomon.record.project import find_root
 from rashomon.verify.git import Git
 from rashomon.verify.judge import verify
+from rashomon.worktrees import in_main_worktree
 from rashomon_protocol.errors import RashomonError
 from rashomon_store.index import Row
 

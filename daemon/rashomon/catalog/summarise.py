@@ -11,7 +11,6 @@ from rashomon.catalog.sources import Source
 from rashomon.config import Config
 from rashomon.costs.spend import billed, total
 from rashomon.record.library import Library, Located
-from rashomon.record.project import in_main_worktree
 from rashomon.record.sources import starting_folder
 from rashomon.session.model import Session
 from rashomon.text import clean, excerpt, printable
@@ -21,6 +20,7 @@ from rashomon.verify.work import Work
 from rashomon.views.document import build_report
 from rashomon.views.labels import is_dated
 from rashomon.views.report_types import ClaimRow, FindingRow
+from rashomon.worktrees import in_main_worktree
 from rashomon_protocol.calls import Usage
 from rashomon_protocol.errors import RashomonError
 from rashomon_store import pauses
@@ -89,6 +89,7 @@ def _read(library: Library, located: Located, source: Source) -> Reading:
         commits=facts.commits(session, auditor.digest),
         model=facts.main_model(own) or facts.main_model(session.usage.values()),
         mark=facts.mark(session),
+        lower_bound=spend.lower_bound,
     )
 
     def texts() -> Iterator[str]:

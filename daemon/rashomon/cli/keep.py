@@ -86,6 +86,7 @@ def _in_project(folder: str, project: str) -> bool:
 def _chosen(library: "Library", sessions: list[str], project: str | None, before: str | None) -> dict[SessionKey, str]:
     from rashomon import catalog
     from rashomon.history import undo
+    from rashomon.worktrees import in_main_worktree
 
     if sessions:
         located = [library.locate(selector) for selector in sessions]
@@ -98,13 +99,17 @@ def _chosen(library: "Library", sessions: list[str], project: str | None, before
     known = {session.key: (session.cwd, session.updated) for session in recorded if session.count}
     # An undo point can outlast the record of its session.
     known = {SessionKey(p.agent, p.sessions[0]): (p.root, p.time) for p in undo.points(library.data)} | known
-    known |= {
-        SessionKey(row.agent, row.session): (row.project or "", row.updated) for row in catalog.every_session(library)
-    }
+    rows = {SessionKey(row.agent, row.session): row for row in catalog.every_session(library)}
+    known |= {key: (row.project, row.updated) for key, row in rows.items()}
+
+    def is_wanted(key: SessionKey, folder: str) -> bool:
+        main = rows[key].main_folder if key in rows else in_main_worktree(folder)
+        return not project or _in_project(folder, project) or _in_project(main, project)
+
     return {
         key: folder
         for key, (folder, updated) in known.items()
-        if (not project or _in_project(folder, project)) and (latest is None or updated < latest)
+        if is_wanted(key, folder) and (latest is None or updated < latest)
     }
 
 

@@ -52,6 +52,7 @@ def as_document(row: Row) -> dict[str, Any]:
         "findings": row.findings,
         "unbacked": [{"kind": kind, "verdict": verdict} for kind, verdict in row.unbacked],
         "usd": row.usd,
+        "lower_bound": row.lower_bound,
         "recorded": row.recorded,
         "error": row.error,
     }
@@ -64,7 +65,7 @@ def _age(moment: int) -> str:
 
 def _cost(row: Row) -> str:
     if row.usd is not None:
-        return amount(row.usd)
+        return "≥" * row.lower_bound + amount(row.usd)
     return f"{amount(row.priced_usd)}+?" if row.priced_usd else "unpriced" if row.unpriced else "-"
 
 

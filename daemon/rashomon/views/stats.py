@@ -18,7 +18,7 @@ from rashomon_store.index import Row, TurnCounts
 Dated = TypeVar("Dated", TurnCounts, Usage)
 _FIGURES = tuple(Column(title, right=True) for title in ("TURNS", "CLAIMS", "BACKED", "ALARMED", "COST"))
 _KEY = (
-    "BACKED: closing claims that the record proves; most others are ones that it cannot judge. ALARMED: turns with "
+    "BACKED: closing claims that the record proves. The rest are not all false. ALARMED: turns with "
     "an alarm that was not dismissed. Costs are API-equivalent."
 )
 
@@ -80,7 +80,10 @@ def count(
     taken, spent = _split(by, turns), _split(by, responses)
     names = sorted({*taken, *spent}, key=lambda name: (0 if by == "week" else -len(taken[name]), name))
     groups = {name: _counts(taken[name], spent[name], config) for name in names}
-    return Stats(local_time(since, "%Y-%m-%d %H:%M"), by, _counts(turns, responses, config), groups, unreadable)
+    whole = _counts(turns, responses, config)
+    if unreadable:
+        whole.spend = msgspec.structs.replace(whole.spend, lower_bound=True)
+    return Stats(local_time(since, "%Y-%m-%d %H:%M"), by, whole, groups, unreadable)
 
 
 def _flat(counts: Counts) -> dict[str, Any]:
