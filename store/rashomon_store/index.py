@@ -31,7 +31,18 @@ _TABLES = ("sessions", "texts", "usage", "work", "turns")
 _WAIT_SECONDS = 10
 
 
-class Summary(msgspec.Struct, gc=False, array_like=True):
+class _ByName(msgspec.Struct, gc=False, array_like=True, kw_only=True):
+    """Fields that leave the positional arguments of `Summary` and `Row` in their places."""
+
+    main_folder: str = ""  # if `project` is in a linked worktree, the same place in the repository's main one
+    branches: tuple[str, ...] = ()  # the latest last
+    commits: tuple[str, ...] = ()  # as git printed them
+    model: str = ""
+    mark: str = ""  # "replay" or "unused fork"
+    lower_bound: bool = False  # of its cost
+
+
+class Summary(_ByName):
     """All of its text is redacted."""
 
     project: str = ""  # the folder that it began in
@@ -47,12 +58,6 @@ class Summary(msgspec.Struct, gc=False, array_like=True):
     priced_usd: float = 0
     unpriced: bool = False
     error: str | None = None
-    main_folder: str = ""  # if `project` is in a linked worktree, the same place in the repository's main one
-    branches: tuple[str, ...] = ()  # the latest last
-    commits: tuple[str, ...] = ()  # as git printed them
-    model: str = ""
-    mark: str = ""  # "replay" or "unused fork"
-    lower_bound: bool = False  # of its cost
 
     @property
     def shared_project(self) -> str:

@@ -109,8 +109,7 @@ def test_report_takes_a_commit_even_if_the_person_made_it(machine):
 
 def test_a_replay_and_an_unused_fork_are_marked(machine):
     (original := new_session(machine, machine.project)).honest_turn()
-    original.honest_turn()
-    machine.run("fork", original.id, "--turn", "1", code=0)
+    machine.run("fork", original.id, "--leaf", original.prompt_id, code=0)
     new_session(machine, "/tmp/rashomon-replay-x1/zebra").honest_turn()
     assert sorted(row["mark"] or "" for row in machine.json("sessions", "list")) == ["", "replay", "unused fork"]
     shown = machine.run("sessions", "list").stdout

@@ -50,7 +50,9 @@ def test_a_captured_session_is_judged_alike_after_either_export(path):
     assert tree.usage == original.usage
     assert {t.id: t.parent for t in tree.turns.values()} == {t.id: t.parent for t in original.turns.values()}
     last = [message for turn in before.turns for message in turn.messages if message.text][-1:]
-    assert verdicts(c for c in judged(trace).claims if c.closing) == verdicts(c for m in last for c in m.claims)
+    again, first = verdicts(c for c in judged(trace).claims if c.closing), verdicts(c for m in last for c in m.claims)
+    # A trace has no prompt to show that the work was asked for, which excuses a claim and never backs one.
+    assert all(new in (old, (*old[:2], "UNEVIDENCED", "outside")) for new, old in zip(again, first, strict=True))
 
 
 def test_the_trace_has_toolscores_shape(machine, session):

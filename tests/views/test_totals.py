@@ -26,7 +26,7 @@ def test_stats_counts_each_turn_once_and_shows_counts_beside_rates(machine):
     assert machine.run("stats", code=0).stdout == "0 sessions\n"
     mixed = session_of(machine, turns=("false_turn", "honest_turn"))
     session_of(machine, "claude-opus-4-6", "/work/yak", clock=lambda: 1_700_000_000)
-    machine.run("fork", mixed.id, "--turn", "1", code=0)
+    machine.run("fork", mixed.id, "--leaf", mixed.prompt_id, code=0)
     whole = machine.json("stats", code=0)
     assert {group["model"]: figures(group) for group in whole["groups"]} == {
         "claude-sonnet-5-6": (1, 2, 6, 4, 1),

@@ -39,7 +39,7 @@ class Filter(msgspec.Struct, frozen=True):
 
 def _row(key: SessionKey, source: Source, summary: Summary) -> Row:
     recorded = bool(source.spooled or (source.recorded and source.recorded.count))
-    return Row(*msgspec.structs.astuple(summary), key.agent, key.id, source.name, recorded)  # type: ignore[call-arg]
+    return Row(**msgspec.structs.asdict(summary), agent=key.agent, session=key.id, path=source.name, recorded=recorded)
 
 
 def _newest_first(rows: Iterable[Row], wanted: Filter) -> list[Row]:

@@ -44,8 +44,8 @@ def file_state(path: str | bytes) -> FileState:
 def find_sources(library: Library) -> dict[SessionKey, Source]:
     sources = {
         SessionKey(name, session): Source(path, file_state(path))
-        for name, agent in AGENTS.items()
-        for session, path in session_files(agent, library.homes[name], library.data).items()
+        for name, home in library.homes.items()
+        for session, path in session_files(AGENTS[name], home, library.data).items()
     }
     for key, arrivals in library.spooled.items():
         source = sources.setdefault(key, Source())

@@ -98,8 +98,8 @@ class Library:
     def files(
         self, passes: Callable[[str], bool] = bool, known: Container[SessionKey] = ()
     ) -> Iterator[tuple[SessionKey, Path]]:
-        for name, agent in AGENTS.items():
-            yield from search.session_files(agent, self.homes[name], passes, known)
+        for name, home in self.homes.items():
+            yield from search.session_files(AGENTS[name], home, passes, known)
 
     def at(self, key: SessionKey, path: Path | None = None) -> Located:
         """The session `key`; `path` is its file, if the caller knows."""

@@ -85,7 +85,6 @@ class Line(msgspec.Struct, gc=False, rename="camel"):
     timestamp: Any = None
     session_id: str | None = None
     cwd: str | None = None
-    git_branch: Any = None
     is_sidechain: bool | None = None
     agent_id: str | None = None
     message: Body | str | None = None
@@ -114,6 +113,7 @@ class Line(msgspec.Struct, gc=False, rename="camel"):
     entrypoint: Any = None
     model_usage: Any = None
     content: Any = None  # of a system line
+    git_branch: Any = None
 
 
 class Typed(msgspec.Struct, gc=False):
