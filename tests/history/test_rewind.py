@@ -30,7 +30,7 @@ def test_shell_edits_creations_deletions_modes_and_links_go_back(machine, projec
     assert contents(project) == before
     machine.run("rewind", "--undo", "--yes", code=0)
     assert contents(project) == after
-    assert "no rewind to undo" in machine.json("rewind", "--undo", "--yes", code=2)["error"]
+    assert "no rewind or revert to undo" in machine.json("rewind", "--undo", "--yes", code=2)["error"]
 
 
 def test_a_failed_call_is_recorded_too(project, session):
