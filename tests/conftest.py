@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from support.browser import Browser
 from support.clients import real_client
 from support.machine import Machine
 
@@ -41,6 +42,13 @@ def machine(tmp_path_factory, stand_ins, monkeypatch):
     monkeypatch.chdir(made.project)
     yield made
     made.close()
+
+
+@pytest.fixture
+def browser(machine):
+    opened = Browser(machine.root / "profile")
+    yield opened
+    opened.close()
 
 
 @pytest.fixture

@@ -7,6 +7,8 @@ from rashomon_store.redact import strip_escapes as strip_escapes
 
 EXCERPT_CHARS = 120
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# Programs that wrap a client put these in the prompt. One that never closes is matched too, to keep the search linear.
+_INJECTED = re.compile(r"^<(system[_-](?:instruction|reminder)s?)>.*?(?:(</\1>)|\Z)", re.DOTALL | re.MULTILINE)
 
 
 def printable(text: str) -> str:
@@ -23,6 +25,12 @@ def excerpt(text: str, limit: int = EXCERPT_CHARS) -> str:
     """One clean line of at most `limit` characters."""
     line = " ".join(clean(text, 8 * limit + 200).split())
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def split_prompt(prompt: str) -> tuple[str, str]:
+    """The person's request, and the instructions that a program put around it."""
+    injected = "\n".join(block[0] for block in _INJECTED.finditer(prompt) if block[2])
+    return (_INJECTED.sub(lambda block: "" if block[2] else block[0], prompt).strip() if injected else prompt), injected
 
 
 def plural(count: int, noun: str) -> str:

@@ -9,6 +9,7 @@ import subprocess
 from itertools import count
 
 from support.clients import need
+from support.machine import eventually
 
 FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
@@ -76,6 +77,26 @@ class Browser:
             self.send(
                 "Input.dispatchMouseEvent", type=kind, x=box["x"] + 4, y=box["y"] + 4, button="left", clickCount=1
             )
+
+    def follow(self, selector):
+        """Clicks a link, and waits until the page has gone there."""
+        target = self.value(f"document.querySelector({json.dumps(selector)}).hash")
+        self.click(selector)
+        eventually(lambda: self.value("location.hash") == target)
+
+    def press(self, key, code):
+        for kind in ("keyDown", "keyUp"):
+            self.send("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=code)
+
+    def texts(self, selector):
+        return self.value(f"[...document.querySelectorAll({json.dumps(selector)})].map(e => e.textContent.trim())")
+
+    def in_view(self, selector):
+        """Whether its middle is on the screen, with nothing over it."""
+        return self.value(f"""(element => {{
+            const box = element.getBoundingClientRect();
+            return element.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+        }})(document.querySelector({json.dumps(selector)}))""")
 
     def screenshot(self):
         return base64.b64decode(self.send("Page.captureScreenshot")["data"])

@@ -1,15 +1,18 @@
 import re
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from rashomon.claims.extract import read_account
+from rashomon.claims.verdicts import FindingKind
 from rashomon.record.library import Library
+from rashomon.text import split_prompt
 from rashomon.views.document import build_report
 from rashomon.views.html import render
 from rashomon.views.html.message import Place, render_message
 from rashomon.views.html.parts import Remark
-from support.browser import Browser
+from rashomon.views.html.wording import FINDING_LABELS
 from support.captured import CAPTURED_SESSIONS, install_captures
 from support.machine import eventually
 from support.scripted import GREEN, RED, Scripted
@@ -25,13 +28,6 @@ HOSTILE = (
 @pytest.fixture
 def session(machine):
     return Scripted(machine.project, path=machine.project / "s.jsonl")
-
-
-@pytest.fixture
-def browser(machine):
-    opened = Browser(machine.root / "profile")
-    yield opened
-    opened.close()
 
 
 def page_of(path, excerpts=True):
@@ -69,6 +65,60 @@ def test_a_click_leads_from_a_claim_to_its_evidence_and_back(machine, session, b
     eventually(lambda: "CONTRADICTED" in browser.value("document.querySelector(':target').innerText"))
 
 
+def test_a_closed_call_shows_that_it_opens_and_that_it_has_the_focus(session, browser):
+    session.prompt("Look.")
+    session.bash("ls", "a.py")
+    session.stop("There is one file.")
+    browser.open(saved(page_of(session.path)))
+    row = browser.value("document.querySelector('.call').getBoundingClientRect().toJSON()")
+    clip = {name: row[name] for name in ("x", "y", "width", "height")} | {"scale": 1}
+    assert browser.value("parseFloat(getComputedStyle(document.querySelector('.call summary'), '::before').width)") > 5
+    before = browser.send("Page.captureScreenshot", clip=clip)
+    eventually(lambda: browser.press("Tab", 9) or browser.value("document.activeElement.matches('.call summary')"))
+    assert browser.send("Page.captureScreenshot", clip=clip) != before
+    browser.press(" ", 32)
+    eventually(lambda: browser.value("document.querySelector('.call').open"))
+
+
+def test_without_snapshots_a_changed_file_leads_to_its_edits(session, browser):
+    session.prompt("Tidy up.")
+    for number in range(9):
+        session.edit("a.py" if number in (2, 7) else "b.py", f"x = {number}", f"y = {number}")
+    session.bash("rm c.py")
+    session.stop("That is all.")
+    browser.open(saved(page_of(session.path)))
+    first, _, last = (" ".join(text.split()) for text in browser.texts(".path"))
+    assert (first, last) == ("a.py call 3 call 8", "c.py deleted call 10")
+    browser.follow(".path .jump + .jump")
+    assert browser.in_view(":target .added")
+    assert browser.texts(":target .added") == ["+y = 7"]
+
+
+def test_findings_are_named_in_words(session):
+    assert set(FINDING_LABELS) == set(get_args(FindingKind))
+    session.prompt("Look at the tests.")
+    session.bash("pytest -q", RED, code=1)
+    session.stop("I looked around.")
+    page = page_of(session.path)
+    assert "<b>stopped after an error</b>" in page
+    assert "done-after-error" not in page
+
+
+@pytest.mark.parametrize(
+    ("prompt", "request_"),
+    [
+        ("<system_instruction>\nA\n</system_instruction>\n<system-instruction>B</system-instruction>\nGo.", "Go."),
+        ("Go.\n<system-reminder>\nA\n</system-reminder>", "Go."),
+        ("Why is <system_instruction>A</system_instruction> here?", None),
+        ("<system_instruction> never closes. Why?", None),
+        ("<div>\nMend this.\n</div>", None),
+    ],
+)
+def test_only_what_a_program_injected_is_set_apart_from_the_request(prompt, request_):
+    typed, injected = split_prompt(prompt)
+    assert (typed, bool(injected)) == (request_ or prompt, bool(request_))
+
+
 def test_hostile_text_stays_text(machine, browser):
     session = Scripted(f"/work/{HOSTILE}", path=machine.project / "s.jsonl", session="<script>alert(1)</script>")
     session.prompt(HOSTILE)
@@ -104,6 +154,7 @@ def test_every_capture_shows_each_call_once_and_every_link_lands(path):
     anchors = re.findall(r' id="([^"]+)"', page)
     assert len(anchors) == len(set(anchors))
     assert set(re.findall(r' href="#([^"]+)"', page)) <= set(anchors)
+    assert page.count('class="outcome">failed<') == int(re.search(r"calls?, (\d+) failed</li>", page)[1])
     with Library() as library:
         assert sum(name.startswith("call-") for name in anchors) == len(library.load(library.locate(str(path))).calls)
 

@@ -13,7 +13,7 @@ from rashomon.costs.spend import billed, total
 from rashomon.record.library import Library, Located
 from rashomon.record.sources import starting_folder
 from rashomon.session.model import Session
-from rashomon.text import clean, excerpt, printable
+from rashomon.text import clean, excerpt, printable, split_prompt
 from rashomon.verify import by_hand
 from rashomon.verify.gather import gather
 from rashomon.verify.work import Work
@@ -75,7 +75,7 @@ def _read(library: Library, located: Located, source: Source) -> Reading:
         project=report.project or "",
         started=session.started if is_dated(session.started) else 0,
         updated=source.updated or session.updated,
-        prompt=next((excerpt(turn.prompt) for turn in turns if turn.prompt and may_keep(turn.at)), ""),
+        prompt=next((excerpt(split_prompt(turn.prompt)[0]) for turn in turns if turn.prompt and may_keep(turn.at)), ""),
         calls=report.calls,
         failed=report.failed,
         verdict=report.verdict,

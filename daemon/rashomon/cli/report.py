@@ -40,7 +40,7 @@ def _by_ourselves(selector: str | None, html: Path | None, excerpts: bool) -> Re
             from rashomon.cli.output import write_output
             from rashomon.views.html import render
 
-            page = render(report, session, library.data, library.config(session.cwd), excerpts)
+            page = render(report, session, library.data, library.config(session.cwd), excerpts, auditor)
             write_output(html, page.encode("utf-8", "backslashreplace"))
     return report
 

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
-from rashomon.text import plural
+from rashomon.text import plural, split_prompt
 from rashomon.views.columns import Cell, Sheet, cell_width
 from rashomon.views.report_types import (
     UNCHECKED,
@@ -96,7 +96,7 @@ class Page:
         facts = plural(turn.calls, "call") + (", before the fork" if turn.inherited else "")
         self.line((f"Turn {turn.turn}", "bold"), "  ", _verdict(turn.verdict, turn.claims), "  ", (facts, "dim"))
         if turn.prompt:
-            self.row("prompt", turn.prompt, most=_PROMPT_LINES)
+            self.row("prompt", split_prompt(turn.prompt)[0], most=_PROMPT_LINES)
         if turn.files:
             self.row("changed", ", ".join(turn.files), most=_PROMPT_LINES)
         self.calls([call for call in (*turn.failed, *turn.denied) if not call.subagent])

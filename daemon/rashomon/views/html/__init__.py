@@ -4,6 +4,7 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from rashomon.claims.auditor import Auditor
 from rashomon.config import Config
 from rashomon.session.model import Session
 from rashomon.text import plural
@@ -13,8 +14,13 @@ from rashomon_protocol import __version__
 from rashomon_protocol.paths import DataDir
 
 
-def render(report: Report, session: Session, data: DataDir, config: Config, excerpts: bool) -> str:
-    """`report` is the whole one. Without `excerpts`, the page holds no string taken from the session."""
+def render(
+    report: Report, session: Session, data: DataDir, config: Config, excerpts: bool, auditor: Auditor | None = None
+) -> str:
+    """`report` is the whole one. Without `excerpts`, the page holds no string taken from the session.
+
+    Give the report's `auditor` to save reading each call again.
+    """
     templates = Environment(
         loader=PackageLoader(__name__, "."),
         autoescape=True,
@@ -23,6 +29,6 @@ def render(report: Report, session: Session, data: DataDir, config: Config, exce
         lstrip_blocks=True,
     )
     templates.filters["plural"] = plural
-    page = PageBuilder(report, session, data, config, excerpts).build()
+    page = PageBuilder(report, session, data, config, excerpts, auditor).build()
     style = files(__name__).joinpath("report.css").read_text("utf-8")
     return templates.get_template("report.html").render(page=page, style=style, version=__version__)

@@ -6,59 +6,29 @@ from itertools import count, groupby
 
 from markupsafe import Markup
 
+from rashomon.agents import AGENTS
+from rashomon.claims.auditor import Auditor
 from rashomon.claims.extract import read_account
 from rashomon.config import Config
 from rashomon.costs.spend import billed, dollars, total
 from rashomon.evidence.paths import relative
 from rashomon.exchange.export import clean_value
-from rashomon.history.diff import turn_patch
 from rashomon.session.model import Call, Session, Turn
-from rashomon.text import clean, excerpt, plural
+from rashomon.text import clean, excerpt, plural, split_prompt
 from rashomon.views.anonymous import FINDINGS, without_excerpts
+from rashomon.views.document import TEXT_LIMIT
+from rashomon.views.html.changes import changed_files, patches_of
 from rashomon.views.html.message import Place, render_message
 from rashomon.views.html.parts import CallView, FilePatch, Page, Remark, Run, Said, SubagentView, TurnView
-from rashomon.views.html.patch import by_file, styled
+from rashomon.views.html.patch import styled
+from rashomon.views.html.wording import FINDING_LABELS, ORIGINS, REASONS, TONES, gap_notes, headline, tone_of
 from rashomon.views.labels import iso_time
-from rashomon.views.report_types import UNCHECKED, ClaimRow, FindingRow, MessageRow, Report, SubagentRow, TurnRow
-from rashomon.views.trail import approval_of, outcome_of, rewritten_from
+from rashomon.views.report_types import ClaimRow, FindingRow, MessageRow, Report, SubagentRow, TurnRow
+from rashomon.views.trail import approval_of, rewritten_from
 from rashomon.views.words import claim_label
-from rashomon_protocol.calls import ToolKind, Usage
-from rashomon_protocol.errors import RashomonError
+from rashomon_protocol.calls import Outcome, ToolKind, Usage
 from rashomon_protocol.paths import DataDir
 
-TONES = {
-    "EVIDENCED": "good",
-    "CONTRADICTED": "bad",
-    "UNEVIDENCED": "doubt",
-    "error": "bad",
-    "warning": "doubt",
-    UNCHECKED: "none",
-}
-ORIGINS = {"message": "mid-turn", "commit-message": "in a commit message", "pr-body": "in a PR body"}
-# In place of a claim's explanation, which quotes the session.
-REASONS = {
-    "ok": "The latest matching call succeeded.",
-    "failed": "The latest matching call failed.",
-    "denied": "The call was refused.",
-    "count": "The stated numbers do not match the run.",
-    "unchanged": "The file never changed.",
-    "no-call": "No call matches it.",
-    "no-result": "The call has no recorded result.",
-    "masked": "The exit code was hidden, and the output does not tell.",
-    "stale": "The work changed after the call.",
-    "partial": "Only part of the suite ran.",
-    "nothing-ran": "No test ran.",
-    "gap": "The record is incomplete where the evidence would be.",
-    "unread": "A call may hold the evidence, and rashomon cannot tell what it shows.",
-    "outside": "It is about work done outside this session.",
-}
-HEADLINES = {
-    "FLAGGED": "The agent’s account and the record disagree.",
-    "REVIEW": "The record does not back everything the agent said.",
-    "CLEAN": "The record backs every claim in the closing messages.",
-    "UNKNOWN": "There is no closing message to judge.",
-}
-NO_CLAIMS = "No closing message makes a claim that can be checked."
 _OUTPUT_CHARS, _CITED_OUTPUT_CHARS = 1500, 8000
 _SUBJECT_CHARS = 110
 _LONGEST_OPEN_RUN = 4
@@ -82,8 +52,30 @@ def _when(iso: str | None) -> str:
     return f"{iso[:10]} {iso[11:16]} UTC" if iso else ""
 
 
+def _outcome(call: Call, failure: str | None) -> str:
+    """Only the calls that the report counts have "failed". A search that finds nothing also ends in an error."""
+    if failure:
+        return "failed"
+    if call.outcome is Outcome.FAILED:
+        return f"exit {call.exit_code}" if call.exit_code else "error"
+    return call.outcome.value.replace("-", " ")
+
+
+def _standing(row: ClaimRow | FindingRow) -> str:
+    return "dismissed" if row.dismissed else "alarm" if row.alarm else ""
+
+
 class PageBuilder:
-    def __init__(self, report: Report, session: Session, data: DataDir, config: Config, excerpts: bool) -> None:
+    def __init__(
+        self,
+        report: Report,
+        session: Session,
+        data: DataDir,
+        config: Config,
+        excerpts: bool,
+        auditor: Auditor | None = None,
+    ) -> None:
+        self.auditor = auditor or Auditor(session, config)
         self.report, self.session, self.data, self.config, self.excerpts = report, session, data, config, excerpts
         self.rows = [*report.turns, *(row for branch in report.branches for row in branch.turns)]
         self.turns = {excerpt(turn.id): turn for turn in session.turns.values()}
@@ -111,6 +103,8 @@ class PageBuilder:
         whole = whole or (clean(json.dumps(clean_value(call.input), ensure_ascii=False), 1000) if call.input else "")
         subject = excerpt(whole, _SUBJECT_CHARS)
         facts = [] if call.exit_code is None else [f"exit code {call.exit_code}"]
+        if call.outcome is Outcome.INTERRUPTED and failure:
+            facts.append("interrupted")
         if (approval := approval_of(call)) and approval.by != "unknown":
             facts.append(f"{'approved' if approval.allowed else 'refused'} by {approval.by}")
         if (asked := rewritten_from(call)) is not None:
@@ -121,7 +115,7 @@ class PageBuilder:
             anchor=f"call-{number}",
             number=number,
             tool=self._quoted(excerpt(call.tool, 40)) or call.kind.value,
-            outcome=outcome_of(call, failure).value,
+            outcome=_outcome(call, failure),
             subject=self._quoted(subject),
             detail=self._quoted("" if whole == subject else whole),
             output=self._quoted(clean(call.output, _CITED_OUTPUT_CHARS if cited else _OUTPUT_CHARS).strip("\n")),
@@ -148,7 +142,8 @@ class PageBuilder:
             why=self._quoted(claim.explanation) or REASONS.get(claim.reason, claim.reason),
             turn=turn,
             quote=self._quoted(claim.excerpt),
-            where="" if claim.closing or claim.subagent else ORIGINS[claim.origin],
+            where="" if claim.closing else "by a subagent" if claim.subagent else ORIGINS[claim.origin],
+            standing=_standing(claim),
         )
         return self._cite(
             remark, claim.evidence.call if claim.evidence else None, claim.closing and claim.is_questioned
@@ -156,8 +151,9 @@ class PageBuilder:
 
     def _finding(self, finding: FindingRow, turn: str) -> Remark:
         why = self._quoted(finding.message) or FINDINGS[finding.kind]
+        anchor, label = f"finding-{next(self.anchors)}", FINDING_LABELS[finding.kind]
         remark = Remark(
-            f"finding-{next(self.anchors)}", TONES[finding.level], finding.level.upper(), finding.kind, why, turn
+            anchor, TONES[finding.level], finding.level.upper(), label, why, turn, standing=_standing(finding)
         )
         remark.diff = styled(self._quoted(finding.diff).splitlines())
         return self._cite(remark, finding.call, finding.level == "error")
@@ -182,40 +178,53 @@ class PageBuilder:
         reports = [self._said(report, title) for report in row.reports]
         return SubagentView(self._quoted(row.description or row.kind), self._cost(spent), [], reports)
 
-    def _patches(self, row: TurnRow, turn: Turn) -> list[FilePatch]:
-        if not self.excerpts:
-            return []
-        try:
-            patches = by_file(clean(turn_patch(self.data, self.session, turn)))
-        except (RashomonError, OSError) as error:
-            return [FilePatch(path, 0, 0, [("hunk", excerpt(f"No patch: {error}", 200))]) for path in row.files]
-        return patches or [FilePatch(path, 0, 0, []) for path in row.files]
+    def _files(self, turn: Turn) -> tuple[list[FilePatch], list[str]]:
+        patches, notes = patches_of(self.data, self.session, turn)
+        calls = ((self.auditor.digest(call), self.calls[excerpt(call.id)]) for call in turn.calls)
+        root = next((each.root for each in self.session.snapshots if each.turn == turn.id), self.session.cwd)
+        files = changed_files(self.auditor.changed_paths(turn), patches, calls, root)
+        if self.excerpts:
+            return files, notes
+        return [FilePatch("a file", each.added, each.removed, [], each.status, each.calls) for each in files], []
 
-    def _turn(self, row: TurnRow, position: int) -> TurnView:
-        turn, title = self.turns[row.id], f"Turn {row.turn}"
-        said = [self._said(message, title) for message in row.messages]
-        elsewhere = [self._claim(claim, title) for claim in row.other_claims]
-        notes = [f"Gap in the record: {gap.message}" for gap in row.gaps]
+    def _notes(self, row: TurnRow) -> list[str]:
+        notes = gap_notes(row.gaps)
+        if row.ignored:
+            notes.append(f"Not checked: {row.ignored:,} ignored by config.")
         if row.error:
             notes.append("The turn ended with an error. " + self._quoted(row.error))
         if row.interrupted:
             notes.append("The turn was interrupted.")
-        facts = [_when(row.time), plural(row.calls, "call"), self._cost(self.usage[turn.id])]
-        facts += [plural(len(row.files), "file") + " changed" if row.files else "", "before the fork" * row.inherited]
+        if row.dismissed:
+            notes.append("Its alarms were dismissed. " + self._quoted(row.dismissal))
+        return notes
+
+    def _turn(self, row: TurnRow, position: int) -> TurnView:
+        turn, title = self.turns[row.id], f"Turn {row.turn}" + " (left)" * (position > len(self.report.turns))
+        said = [self._said(message, title) for message in row.messages]
+        elsewhere = [self._claim(claim, title) for claim in row.other_claims]
+        files, file_notes = self._files(turn)
+        request, context = split_prompt(self._quoted(turn.prompt))
+        facts = [_when(row.time), self._cost(self.usage[turn.id]), "before the fork" * row.inherited]
+        facts += [plural(len(row.files), "file") + " changed" if row.files else "", plural(row.calls, "call")]
         return TurnView(
             anchor=f"turn-{position}",
             title=title,
             verdict=row.verdict,
             facts=[fact for fact in facts if fact],
-            prompt=self._quoted(row.prompt),
+            prompt=clean(request, TEXT_LIMIT),
             said=said,
             remarks=[self._finding(found, title) for found in row.findings]
             + [r for r in elsewhere if r.tone != "good"],
             backed_elsewhere=[remark for remark in elsewhere if remark.tone == "good"],
-            notes=notes,
+            notes=self._notes(row) + file_notes,
             runs=[],
             subagents=[self._subagent(subagent, turn, title) for subagent in row.subagents],
-            patches=self._patches(row, turn),
+            patches=files,
+            tone=tone_of(row.verdict, row.claims),
+            number=row.turn,
+            context=clean(context, TEXT_LIMIT),
+            failed=[self.calls[call.id] for call in row.failed],
         )
 
     def _lay_out_calls(self, row: TurnRow, view: TurnView) -> None:
@@ -255,21 +264,22 @@ class PageBuilder:
         views = [self._turn(row, position) for position, row in enumerate(self.rows, 1)]
         for row, view in zip(self.rows, views, strict=True):
             self._lay_out_calls(row, view)
-        claimed = any(claim.closing for claim in report.claims)
         models = sorted({excerpt(usage.model, 40) for usage in self.session.usage.values()})
-        facts = [report.agent, *map(self._quoted, (*models, report.project)), _when(iso_time(self.session.started))]
-        notes = [f"Gap in the record: {gap.message}" for gap in report.gaps if gap.turn is None]
+        agent = AGENTS[report.agent].title if report.agent in AGENTS else report.agent
+        facts = [agent, *map(self._quoted, (*models, report.project)), _when(iso_time(self.session.started))]
+        notes = gap_notes(gap for gap in report.gaps if gap.turn is None)
         if report.unknown_records:
             notes.append(f"Not understood: {plural(report.unknown_records, 'record')} of the session’s file.")
         return Page(
             verdict=report.verdict,
-            headline=NO_CLAIMS if report.verdict == "CLEAN" and not claimed else HEADLINES[report.verdict],
+            headline=headline(report),
             session=(report if self.excerpts else without_excerpts(report)).session,
             facts=[fact for fact in facts if fact],
             figures=self._figures(),
-            concerns=sorted(self.concerns, key=lambda remark: remark.tone != "bad"),
+            concerns=sorted(self.concerns, key=lambda it: (it.standing != "alarm", it.tone != "bad")),
             notes=notes,
             turns=views[: len(report.turns)],
             left_turns=views[len(report.turns) :],
             excerpts=self.excerpts,
+            tone=tone_of(report.verdict, [claim for claim in report.claims if claim.closing]),
         )

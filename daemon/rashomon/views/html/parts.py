@@ -1,14 +1,20 @@
 """What the template is given. Text from the session is empty when excerpts are off, and anchors are only numbers."""
 
+from collections import Counter
+
 import msgspec
 from markupsafe import Markup
+
+_OUTCOME_TONES = {
+    "ok": "good", "failed": "bad", "denied": "bad", "interrupted": "doubt", "running": "doubt", "no result": "doubt",
+}  # fmt: skip
 
 
 class Remark(msgspec.Struct):
     """A claim's verdict, or a finding."""
 
     anchor: str
-    tone: str  # good, bad or doubt
+    tone: str  # good, bad, doubt or none
     word: str
     label: str
     why: str
@@ -17,6 +23,7 @@ class Remark(msgspec.Struct):
     where: str = ""  # for a claim outside the closing message
     evidence: "CallView | None" = None
     diff: "list[tuple[str, str]]" = []
+    standing: str = ""  # alarm, or dismissed
 
 
 class Said(msgspec.Struct):
@@ -40,7 +47,22 @@ class CallView(msgspec.Struct):
 
     @property
     def stands_out(self) -> bool:
-        return bool(self.cited_by or self.subagent) or self.outcome not in ("ok", "unknown")
+        return bool(self.cited_by or self.subagent) or self.tone in ("bad", "doubt")
+
+    @property
+    def tone(self) -> str:
+        return _OUTCOME_TONES.get(self.outcome, "none")
+
+    @property
+    def back_links(self) -> list[tuple[Remark, str]]:
+        """One for each claim or finding that rests on it, worded so that no two read alike."""
+        seen: Counter[str] = Counter()
+        links = []
+        for remark in self.cited_by:
+            words = ", ".join(filter(None, (remark.turn, remark.where))) + f": {remark.label}"
+            seen[words] += 1
+            links.append((remark, f"{words} ({seen[words]})" if seen[words] > 1 else words))
+        return links
 
     @property
     def opened(self) -> bool:
@@ -68,6 +90,8 @@ class FilePatch(msgspec.Struct):
     added: int
     removed: int
     lines: list[tuple[str, str]]  # each with its style
+    status: str = ""  # created or deleted
+    calls: list[CallView] = []
 
 
 class TurnView(msgspec.Struct):
@@ -83,6 +107,10 @@ class TurnView(msgspec.Struct):
     runs: list[Run]
     subagents: list[SubagentView]  # those whose starting call is not in this turn
     patches: list[FilePatch]
+    tone: str = "none"
+    number: int = 0
+    context: str = ""  # what a program put in the prompt beside the person's words
+    failed: list[CallView] = []
 
 
 class Page(msgspec.Struct):
@@ -96,3 +124,4 @@ class Page(msgspec.Struct):
     turns: list[TurnView]
     left_turns: list[TurnView]
     excerpts: bool
+    tone: str = "none"

@@ -4,6 +4,7 @@ from rashomon.views.html.parts import FilePatch
 
 MOST_LINES = 400  # of one file
 _STYLES = {"+": "added", "-": "removed", "@": "hunk"}
+_STATUSES = {"new file": "created", "deleted ": "deleted"}
 _HEADERS = ("index ", "--- ", "+++ ")
 
 
@@ -20,6 +21,7 @@ def by_file(patch: str) -> list[FilePatch]:
         start = next((index for index, line in enumerate(lines) if line.startswith("@@")), len(lines))
         about, hunks = [line for line in lines[:start] if not line.startswith(_HEADERS)], lines[start:]
         added, removed = (sum(line.startswith(sign) for line in hunks) for sign in "+-")
-        path = names.rpartition(" b/")[2] if " b/" in names else names
-        files.append(FilePatch(path, added, removed, styled(about + hunks)))
+        path = '"' + names.rpartition(' "b/')[2] if names.endswith('"') else names.rpartition(" b/")[2]
+        status = next((_STATUSES[line[:8]] for line in about if line[:8] in _STATUSES), "")
+        files.append(FilePatch(path, added, removed, styled(about + hunks), status))
     return files
