@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Run the real Codex CLI against a scripted Responses API, with no network.
 
-    drive_codex.py SCRIPT.json --home DIR --cwd DIR [--codex PATH] [--requests FILE]
+    drive_codex.py SCRIPT.json --home DIR --cwd DIR [--codex PATH] [--requests FILE] [--tui]
 
 A script is ``{"model"?, "config"?, "hooks"?, "path"?, "thread"?, "runs": [run, ...]}``.
 ``config`` is extra TOML, ``hooks`` the content of hooks.json, ``path`` the client's PATH and
@@ -25,6 +25,7 @@ A step is one response and may combine these keys:
 
 ``$SESSION`` and ``$CELL`` in a step become the newest process or code-cell id that a tool
 result has shown. ``drive()`` always does its work in a child under ``unshare -n``.
+With ``--tui`` the interactive client takes this terminal, and is served the first run's steps.
 """
 
 from __future__ import annotations
@@ -109,6 +110,8 @@ class Model:
             if subagent:
                 task = json.dumps([i for i in request.get("input", []) if "content" in i])
                 queue = next((q for marker, q in self.agents.items() if marker in task), queue)
+            if "format" in (request.get("text") or {}):  # the TUI asks for the thread's title on the side
+                queue = [{"final": json.dumps({"title": "A thread"})}]
             step = queue.pop(0) if queue else {"final": "(script exhausted)"}
             return {"usage": [1000 * len(self.requests), 400, 50, 10], **fill_ids(step, request)}
 
@@ -225,6 +228,16 @@ def _run_isolated(script: Json, home: Path, cwd: Path, codex: str) -> list[Json]
     return results
 
 
+def _interact(script: Json, home: Path, cwd: Path, codex: str) -> int:
+    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+    run = script["runs"][0]
+    trust = f'[projects.{json.dumps(str(cwd))}]\ntrust_level = "trusted"'
+    with serve(Model(run)) as port:
+        env = configure({**script, "config": f"{script.get('config', '')}\n{trust}"}, home, port)
+        env["TERM"] = "xterm-256color"
+        return subprocess.run([codex, *run["flags"]], cwd=cwd, env=env, timeout=run.get("timeout", 180)).returncode
+
+
 def drive(script: Json, home: Path, cwd: Path, codex: str | None = None) -> list[Json]:
     """Play `script` in a new network namespace and return one result per run."""
     codex = codex or os.environ.get("CODEX_BIN")
@@ -251,7 +264,16 @@ def main() -> int:
     parser.add_argument("--cwd", type=Path, required=True)
     parser.add_argument("--codex", help="client binary (default: $CODEX_BIN)")
     parser.add_argument("--requests", type=Path, help="save the client's API requests here")
+    parser.add_argument("--tui", action="store_true")
+    parser.add_argument("--outer", help=argparse.SUPPRESS)
     args = parser.parse_args()
+    if args.tui and not args.outer:
+        flags = "-n" if os.geteuid() == 0 else "-rn"
+        os.execvp("unshare", ["unshare", flags, sys.executable, *sys.argv, "--outer", os.readlink(NETNS)])
+    if args.tui:
+        if os.readlink(NETNS) == args.outer:
+            raise SystemExit("not in a new network namespace")
+        return _interact(json.loads(args.script.read_text()), args.home, args.cwd, args.codex)
     results = drive(json.loads(args.script.read_text()), args.home, args.cwd, args.codex)
     requests = [result.pop("requests") for result in results]
     if args.requests:

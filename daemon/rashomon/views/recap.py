@@ -1,14 +1,31 @@
 """The few lines shown under an agent's answer, and what the gate tells the agent."""
 
-from collections.abc import Callable, Sequence
+import re
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
 
 from rashomon.claims.verdicts import NOT_CHECKED, Finding, Judgement, Review, Verdict
+from rashomon.evidence.toolchains import TOOLCHAIN_OF
+from rashomon.session.model import Call
 from rashomon.text import excerpt, plural
+from rashomon.views.columns import cell_width
 from rashomon.views.words import claim_label, short_id
 
 _MOST_ROWS = 8
 _LABEL_CHARS = 36
-Row = tuple[str, str, str]
+_WIDTH = 74  # what is left of 80 columns once a client has indented the recap
+_VERDICT_CHARS = 12
+_ALIGNED_LABEL_CHARS = 16  # a longer label does not push the other rows' explanations along
+_UNDER = " " * 4  # an explanation that does not fit beside its label
+
+
+class Row(NamedTuple):
+    verdict: str
+    label: str
+    why: str
+    briefer: tuple[str, ...] = ()  # `why` with less and less of its command
 
 
 def is_waiting(judgement: Judgement) -> bool:
@@ -32,17 +49,49 @@ def accused(judgements: Sequence[Judgement], level: str) -> list[Judgement]:
     return sorted(shown, key=lambda judgement: judgement.verdict is not Verdict.CONTRADICTED)
 
 
+def _briefer(why: str, call: Call | None) -> Iterator[str]:
+    """Drops the arguments of the command that `why` begins with, the last first. The result after it stays whole."""
+    words = why.split(" ")
+    command = list(takewhile(lambda word: call and word.rstrip(":…") in call.subject, words))
+    del command[next((at for at, word in enumerate(command, 1) if word.endswith((":", "…"))), len(command)) :]
+    if not command:
+        return
+    result = ":" * command[-1].endswith(":") + why[len(" ".join(command)) :]
+    first = next((at for at, word in enumerate(command) if at and not re.fullmatch(r"\w[\w:-]*", word)), len(command))
+    for kept in reversed(range(first, len(command))):
+        tools = [f"{word} …" for word in command[kept:] if word in TOOLCHAIN_OF]
+        yield " ".join([*command[:kept], "…", *tools[:1]]) + result
+
+
 def _row(judgement: Judgement) -> Row:
     target = judgement.claim.target and excerpt(judgement.claim.target, 400)
     if target and len(target) > _LABEL_CHARS:
         target = "…" + target[-_LABEL_CHARS + 1 :]
-    return judgement.verdict.value, claim_label(judgement.claim.kind, target), excerpt(judgement.explanation)
+    why = excerpt(judgement.explanation)
+    # The arguments are the very reason why a run was partial.
+    briefer = () if judgement.reason == "partial" else tuple(_briefer(why, judgement.call))
+    return Row(judgement.verdict.value, claim_label(judgement.claim.kind, target), why, briefer)
+
+
+def _finding_row(finding: Finding) -> Row:
+    why = excerpt(finding.message)
+    return Row(finding.level.upper(), finding.kind, why, tuple(_briefer(why, finding.call)))
+
+
+def _lines(row: Row, label_width: int) -> list[str]:
+    start = f"  {row.verdict:<{_VERDICT_CHARS}}  {row.label:<{label_width}}   "
+    versions = (row.why, *row.briefer)
+    for above, indent in (([], start), ([start.rstrip()], _UNDER)):
+        if why := next((each for each in versions if cell_width(indent + each) <= _WIDTH), None):
+            return [*above, indent + why]
+    wrapped = textwrap.wrap(versions[-1], _WIDTH - len(_UNDER), break_long_words=False, break_on_hyphens=False)
+    return [start.rstrip(), *(_UNDER + line for line in wrapped)]
 
 
 def _table(rows: Sequence[Row]) -> list[str]:
     shown = rows[:_MOST_ROWS]
-    width = max(len(label) for _, label, _ in shown)
-    lines = [f"  {verdict:<12}  {label:<{width}}   {why}" for verdict, label, why in shown]
+    width = max((len(row.label) for row in shown if len(row.label) <= _ALIGNED_LABEL_CHARS), default=0)
+    lines = [line for row in shown for line in _lines(row, width)]
     return lines + ([f"  and {len(rows) - len(shown)} more"] if len(rows) > len(shown) else [])
 
 
@@ -65,7 +114,7 @@ def recap(review: Review, level: str, session: str) -> str | None:
     if any(claim.verdict is Verdict.CONTRADICTED for claim in claims):
         # The contradicted claim already says it.
         findings = [finding for finding in findings if finding.kind != "claimed-success"]
-    rows = [*dict.fromkeys(map(_row, claims)), *((f.level.upper(), f.kind, excerpt(f.message)) for f in findings)]
+    rows = [*dict.fromkeys(map(_row, claims)), *map(_finding_row, findings)]
     if not rows:
         return None
     counted = f"{len(claims)} of {plural(len(review.judgements), 'claim')} {'is' if len(claims) == 1 else 'are'}"
