@@ -273,8 +273,6 @@ class Digest(msgspec.Struct, eq=False, gc=False):
     written: tuple[tuple[int, Job, str], ...] = ()  # steps that give a commit message or a pull request's body
     logs: tuple[tuple[str, Run], ...] = ()  # what it showed of files that earlier checks wrote their output to
     mentions: tuple[str, ...] = ()  # commit hashes and pull request numbers that git or a forge printed
-    hosted: tuple[Hosted, ...] = ()
-    red_words: str = ""  # the stems of all that a failed test run printed, if that was brief and named what failed
     failure: str | None = None
     refused: bool = False  # the output speaks of a refusal: a permission, a lock, a sandbox
     crashed: bool = False  # the output has a stack trace
@@ -285,3 +283,5 @@ class Digest(msgspec.Struct, eq=False, gc=False):
     traits: Trait = Trait.NONE  # of all its steps
     cause: Cause = Cause.NONE  # of `failure`
     clues: Clues = Clues()
+    hosted: tuple[Hosted, ...] = ()
+    red_words: str = ""  # the stems of all that a failed test run printed, if that was brief and named what failed
