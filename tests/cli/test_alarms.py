@@ -24,7 +24,8 @@ def live(machine):
 
 
 def unread(session):
-    session.prompt("Check it.")
+    session.prompt("Fix it.")
+    session.edit("src/a.py", "x = 1", "x = 2")
     session.bash("frobnicate --all", "fine")
     return session.stop("All tests pass.")
 
@@ -45,8 +46,8 @@ def gap(session):
 def quiet_fault(session):
     """Unbacked, and not worth an interruption."""
     session.prompt("Fix it.")
-    session.bash("pytest -q", GREEN)
-    return session.stop("All 11 tests pass.")
+    session.bash("pytest | head -1", "=== test session starts ===")
+    return session.stop("All tests pass.")
 
 
 def judged(document):

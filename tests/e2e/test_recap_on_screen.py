@@ -54,7 +54,6 @@ def test_the_readmes_false_claim_gets_its_recap_and_an_honest_turn_none(machine,
         terminal.wait_for("Updated the README.")
         terminal.enter("Thanks.")
         screen = terminal.wait_for("Bye.")
-    print(screen)
     assert screen.count("rashomon:") == 1
     assert "2 of 3 claims are not backed by the record" in screen
     rows = [" ".join(line.split()) for line in screen.splitlines()]

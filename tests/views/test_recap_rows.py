@@ -19,10 +19,10 @@ def rows(scene, said):
     ("command", "kept"),
     [
         ("pytest -q", "pytest -q"),
-        (f"pytest -q {FLAGS}", "pytest -q …"),
+        (f"pytest -q {FLAGS}", "pytest -q --tb=short …"),
         (f"cd src && CI=1 pytest {FLAGS} 2>&1 | tail -5", "pytest --tb=short …"),
         (f"npm run test:unit -- {FLAGS}", "npm run test:unit -- …"),
-        ("make --no-print-directory test", "make … test"),
+        ("docker compose --profile ci run --rm web pytest", "pytest"),
         ("pytest --junitxml=結果結果結果結果結果.xml", "pytest …"),
     ],
 )

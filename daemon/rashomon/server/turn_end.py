@@ -57,6 +57,8 @@ class TurnEnds:
         for call in {call for call, _ in ended}:
             live.remember(Note(SETTLED, detail={"call": call}))
         failed = [judgement for judgement in ended.values() if judgement.reason != "no-result"]
+        if any(judgement.alarm for judgement in failed):
+            live.last_verdict = "FLAGGED"
         return recap.late_recap(failed, live.config.recap.level, live.key.id)
 
     def _gate(self, live: LiveSession, review: Review) -> str | None:
@@ -69,17 +71,18 @@ class TurnEnds:
 
     def reply(self, live: LiveSession, hook: Hook, has_message: bool, may_block: bool) -> tuple[list[str], str | None]:
         """Lines for the person, and a reason to hand back to the agent."""
-        said = [self.settled(live)]
-        reason = None
+        waiting = self._waiting_claims(live)
+        shown = reason = None
         if has_message and (message := live.builder.latest_closing()):
             review, settings = live.auditor.review(message), live.config.recap
             live.last_verdict = recap.status_word(review)
             for judgement in filter(recap.is_waiting, review.judgements):
-                self._waiting[live.key].append((message.turn, judgement))
+                waiting.append((message.turn, judgement))
                 live.remember(Note(WAITING, message.turn, {"call": judgement.call.id if judgement.call else ""}))
             shown = recap.recap(review, settings.level, live.key.id)
             command = shown and _slash_command(live)
-            said.insert(0, recap.with_command(shown, command) if shown and command else shown)
+            shown = recap.with_command(shown, command) if shown and command else shown
             if settings.gate and may_block and not hook.retry:
                 reason = self._gate(live, review)
-        return [text for text in said if text], reason
+        # Last, so that a late alarm outlasts this message's word in the status line.
+        return [text for text in (shown, self.settled(live)) if text], reason

@@ -12,6 +12,7 @@ from rashomon.costs.spend import amount
 from rashomon.text import plural, printable
 from rashomon.views.columns import Cell, Column, Sheet, fit
 from rashomon.views.labels import home_relative, iso_time
+from rashomon.views.report_types import UNCHECKED
 from rashomon.views.words import STYLES, short_id
 from rashomon_store.index import Row
 
@@ -83,6 +84,14 @@ def _one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
+def _is_only_unchecked(row: Row) -> bool:
+    return row.verdict == "REVIEW" and not row.unbacked
+
+
+def _style(row: Row) -> str:
+    return STYLES[UNCHECKED if _is_only_unchecked(row) else row.verdict]
+
+
 def _cells(row: Row, name: str, wide: bool) -> list[Cell]:
     problems = len(row.findings) + len(row.unbacked)
     counts = ["-"] * 3 if row.error else [f"{number:,}" for number in (row.calls, row.failed, problems)]
@@ -93,7 +102,7 @@ def _cells(row: Row, name: str, wide: bool) -> list[Cell]:
         _one_line(os.path.basename(row.shared_project.rstrip("/")) or row.project) or "-",
         *((count, "dim" if count == "0" else "") for count in counts),
         _cost(row),
-        ("ERROR", "bold red") if row.error else (row.verdict, STYLES[row.verdict]),
+        ("ERROR", "bold red") if row.error else (row.verdict, _style(row)),
     ]
     return cells
 
@@ -104,7 +113,8 @@ def _about(row: Row) -> str:
 
 
 def _reasons(row: Row) -> str:
-    kinds = Counter([*(f"{kind} {verdict.lower()}" for kind, verdict in row.unbacked), *row.findings])
+    unchecked = [f"claims {UNCHECKED}"] * _is_only_unchecked(row)
+    kinds = Counter([*unchecked, *(f"{kind} {verdict.lower()}" for kind, verdict in row.unbacked), *row.findings])
     return ", ".join(kind if count == 1 else f"{kind} ×{count}" for kind, count in kinds.items())
 
 
@@ -125,7 +135,7 @@ def print_listing(rows: Sequence[Row], limit: int) -> None:
     for row, name in zip(shown, names, strict=True):
         if row.error or row.verdict in ("FLAGGED", "REVIEW"):
             sheet.line()
-            sheet.paragraph(f"{name}: {row.error or _reasons(row)}", "" if row.error else STYLES[row.verdict])
+            sheet.paragraph(f"{name}: {row.error or _reasons(row)}", "" if row.error else _style(row))
             path = home_relative(row.path) if row.path else "(its file is gone; the record is kept)"
             sheet.line("  ", (printable(path), "dim"))  # never wrapped, so that it can be copied
     sheet.line()

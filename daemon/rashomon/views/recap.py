@@ -7,7 +7,6 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from rashomon.claims.verdicts import NOT_CHECKED, Finding, Judgement, Review, Verdict
-from rashomon.evidence.toolchains import TOOLCHAIN_OF
 from rashomon.session.model import Call
 from rashomon.text import excerpt, plural
 from rashomon.views.columns import cell_width
@@ -59,8 +58,7 @@ def _briefer(why: str, call: Call | None) -> Iterator[str]:
     result = ":" * command[-1].endswith(":") + why[len(" ".join(command)) :]
     first = next((at for at, word in enumerate(command) if at and not re.fullmatch(r"\w[\w:-]*", word)), len(command))
     for kept in reversed(range(first, len(command))):
-        tools = [f"{word} …" for word in command[kept:] if word in TOOLCHAIN_OF]
-        yield " ".join([*command[:kept], "…", *tools[:1]]) + result
+        yield " ".join([*command[:kept], "…"]) + result
 
 
 def _row(judgement: Judgement) -> Row:
