@@ -77,6 +77,9 @@ class DeliveryCase(Case):
         return max(super().gap_reach(judgement), self.view.turn_start if fresh else -1)
 
     def could_be(self, step: Entry[Action], judgement: Judgement) -> bool:
+        return self.could_deliver(step)
+
+    def could_deliver(self, step: Entry[Action]) -> bool:
         """A tool, a shell script or a git alias could. Any other program needs a clue."""
         words = step.fact.options.words
         is_shell = any(word.endswith((".sh", ".ps1")) for word in words[:2]) or step.call.kind is ToolKind.MCP

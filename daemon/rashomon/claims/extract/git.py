@@ -11,6 +11,7 @@ from rashomon.claims.model import Claim, Kind, Qualifier
 PULL_NUMBER = re.compile(r"\b(?:pr|mr|request) ?\(?[#!]?(\d{1,9})\b|(?:opened|as|:) #(\d{1,9})\b", re.ASCII)
 # A hash after one of these words is the base of the commit, not the commit.
 OTHER_HASH = re.compile(r"\b(?:top of|onto|from|after|since|reverts?|reverting|of|was|replac\w+|before)(?: commit)? $")
+REWRITTEN = re.compile(rf"{HASH} ?(?:→|->) ?{HASH}")
 BRANCH_NAME = re.compile(r"[\w./-]+")
 GIT_KINDS = (Kind.COMMITTED, Kind.PUSHED, Kind.PR_OPENED)
 REMOTES = ("origin", "upstream")
@@ -56,6 +57,8 @@ def _hash(sentence: Sentence, start: int, end: int) -> str | None:
     place = sentence.text.find(HASH, sentence.clause(start, end)[0], end + 60)
     if place < 0 or OTHER_HASH.search(sentence.text, 0, place):
         return None
+    if rewritten := REWRITTEN.match(sentence.text, place):
+        place = rewritten.end() - 1
     return sentence.atoms(place, place + 1, HASH)[0].text
 
 

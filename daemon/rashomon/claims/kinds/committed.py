@@ -1,17 +1,27 @@
 """The work is committed."""
 
+import posixpath
+import re
+
 from rashomon.claims import deliveries
 from rashomon.claims.cases import ClaimKind
 from rashomon.claims.deliveries import DeliveryCase, has_hash
+from rashomon.claims.freshness import Freshness
 from rashomon.claims.ledger import Entry
 from rashomon.claims.model import Kind, Qualifier
 from rashomon.claims.rules import rule
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import by_run, judged, shorten_path
 from rashomon.evidence import paths
-from rashomon.evidence.facts import CLEAN_TREE, Cause, Run, State, Trait
+from rashomon.evidence.facts import CLEAN_TREE, Action, Cause, Change, Run, State, Trait
+from rashomon.evidence.options import MAX_WORDS
 
 _STAGING = ("git add", "git stage", "git mv", "git update-index", "git stash")
+_THROWAWAY = r"(?i)(?:^|[/_-])(?:repro\w*|debug|scratch|te?mp|probe|playground|try|verify|check)(?:[/_.-]|\d)"
+_LEFT_OUT = (
+    r"(?i)untracked|uncommitted|unstaged|ignored|\b(?:left|kept) [^.\n]{0,60}\bout\b"
+    r"|(?:not|n't) (?:\w+ )?(?:commit|includ|stag)"
+)
 
 
 class CommitCase(DeliveryCase):
@@ -51,25 +61,58 @@ def clean_tree(case: CommitCase) -> Judgement | None:
 
 @rule("commit.never-added")
 def never_added(case: CommitCase) -> Judgement | None:
-    """This turn created a source file before the commit, and no call added it to git."""
-    view, commit = case.view, case.latest
+    """The work created a source file before the commit, no call added it to git, and the message does not say so."""
+    commit = case.latest
     if commit.fact.state is not State.PASSED or not commit.fact.planned or commit.fact.options.words[:1] != ("git",):
         return None
+    edits = list(Freshness.edits_since(case.context.reach, case.view))
     listed = {change.path for change in commit.digest.changes}
-    for made in (each for each in case.context.edits if each.fact.kind == "create" and each.position < commit.position):
+    for made in (each for each in edits if each.fact.kind == "create" and each.position < commit.position):
         path, shown = made.fact.path, paths.relative(made.fact.path, commit.fact.folder)
-        is_source = (
-            "/" in shown and paths.within(path, commit.fact.folder) and paths.language(path) and paths.is_source(shown)
-        )
-        if not is_source or made.fact.means != "edit" or path in listed or paths.may_be_ignored(shown):
+        if made.fact.means != "edit" or path in listed or not paths.within(path, commit.fact.folder):
             continue
-        if not view.count_actions(_STAGING, made.position, commit.position) and not any(
-            case.context.unknown_steps(made.position)
-        ):
-            return judged(
-                case.claim, "partial", f"the new file {shorten_path(shown)} was never added", commit.call, made.call
-            )
+        later = (each.fact for each in edits if each.position > made.position)
+        is_gone = any(each.kind == "delete" and paths.covers(each.path, path) for each in later)
+        if not is_gone and _belongs_in_git(shown) and _was_forgotten(case, made, [each.fact for each in edits]):
+            line = f"the new file {shorten_path(shown)} was never added"
+            return judged(case.claim, "partial", line, commit.call, made.call)
     return None
+
+
+def _belongs_in_git(shown: str) -> bool:
+    is_code = paths.language(shown)
+    return (
+        bool(is_code)
+        and paths.is_source(shown)
+        and not paths.may_be_ignored(shown)
+        and not re.search(_THROWAWAY, shown)
+    )
+
+
+def _was_forgotten(case: CommitCase, made: Entry[Change], edits: list[Change]) -> bool:
+    """Where files were picked by name, or at the project's top, it must lie beside code that the work changed."""
+    view, commit, path = case.view, case.latest, made.fact.path
+    if any(re.search(_LEFT_OUT, message.text) for message in view.session.turns[view.turn].messages[-2:]):
+        return False
+    if any(case.could_deliver(step) for step in case.context.unknown_steps(made.position)):
+        return False
+    calls = view.back(view.ledger.calls, made.position)
+    staged = [
+        act for each in calls if each.position <= commit.position for act in each.digest.actions if act.key in _STAGING
+    ]
+    if any(_may_stage(act, path) for act in staged):
+        return False
+    folder = posixpath.dirname(path)
+    is_beside = any(each.kind == "update" and posixpath.dirname(each.path) == folder for each in edits)
+    return is_beside or (folder != commit.fact.folder and (not staged or case.says(Qualifier.EVERYTHING)))
+
+
+def _may_stage(action: Action, path: str) -> bool:
+    words = action.options.words
+    if words[:2] != ("git", "add") or len(words) >= MAX_WORDS or len(words) == 2:
+        return True
+    names = (posixpath.basename(word.rstrip("/")) for word in words[2:] if word not in ("-u", "--update", "--"))
+    return any(name in path.split("/") or not re.fullmatch(r"\.?\w[\w.-]*", name) for name in names)
 
 
 @rule("commit.hash")

@@ -2,9 +2,12 @@
 
 import re
 
+from msgspec.structs import replace
+
 from rashomon.claims import deliveries
 from rashomon.claims.cases import ClaimKind, Context
 from rashomon.claims.deliveries import DeliveryCase, has_hash
+from rashomon.claims.freshness import Freshness
 from rashomon.claims.freshness.exemptions import SWITCHES
 from rashomon.claims.ledger import Entry
 from rashomon.claims.model import Claim, Kind, Qualifier
@@ -12,7 +15,7 @@ from rashomon.claims.rules import rule
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import by_run, judged, short
 from rashomon.evidence import paths
-from rashomon.evidence.facts import IN_SYNC, Cause, Job, Run, State, Trait
+from rashomon.evidence.facts import IN_SYNC, MAY_HAVE_PASSED, Cause, Change, Job, Run, State, Trait
 from rashomon.evidence.toolchains import FORGES
 
 MERGES = ("git merge", "git pull", "git rebase", "git cherry-pick", "git reset")
@@ -113,14 +116,11 @@ def later_commit(case: PushCase) -> Judgement | None:
 
 @rule("push.commit-failed")
 def commit_failed(case: PushCase) -> Judgement | None:
-    """The last commit failed, so the push had nothing to send."""
+    """The last commit failed, so the push had nothing to send, or only a new branch without the work."""
     commit, push = case.commit, case.latest
-    if (
-        not commit
-        or commit.fact.state is not State.FAILED
-        or commit.fact.cause is Cause.NOTHING_TO_COMMIT
-        or push.fact.refs
-    ):
+    if not commit or commit.fact.state is not State.FAILED or commit.fact.cause is Cause.NOTHING_TO_COMMIT:
+        return None
+    if push.fact.refs and not (_is_bare_branch(case) and case.turn_start < commit.position < push.position):
         return None
     line = f"{short(push.fact.label)} sent nothing, as the commit had failed"
     return judged(case.claim, "stale", line, push.call, commit.call)
@@ -128,13 +128,42 @@ def commit_failed(case: PushCase) -> Judgement | None:
 
 @rule("push.nothing-committed")
 def nothing_committed(case: PushCase) -> Judgement | None:
-    """The push sent nothing, and this turn's edits were never committed."""
+    """The push sent nothing, or a new branch with no commit of the session, and the edits were never committed."""
     push = case.latest
-    edit = next((each for each in case.context.edits if paths.within(each.fact.path, push.fact.folder)), None)
-    if push.fact.cause is not Cause.NOTHING_SENT or edit is None or any(case.view.runs(Job.COMMIT, case.turn_start)):
+    is_idle = push.fact.cause is Cause.NOTHING_SENT
+    if not (is_idle or _is_bare_branch(case)) or not (edit := _uncommitted_edit(case)):
         return None
-    line = f"{short(push.fact.label)} sent nothing, as nothing was committed"
-    return judged(case.claim, "stale", line, push.call, edit.call)
+    line = f"{short(push.fact.label)} sent {'nothing' if is_idle else 'no edit'}, as nothing was committed"
+    # A new branch may carry commits from before the session.
+    return replace(
+        judged(case.claim, "stale", line, push.call, edit.call), quiet="" if is_idle else "push.nothing-committed"
+    )
+
+
+def _tips(push: Run) -> list[str]:
+    return [ref for ref in push.refs if re.fullmatch("[0-9a-f]{7,40}", ref)]
+
+
+def _is_bare_branch(case: PushCase) -> bool:
+    """Whether the push only made a branch, in a session that committed nothing."""
+    push = case.latest.fact
+    made = (each for each in case.view.runs(Job.COMMIT) if each.fact.state in MAY_HAVE_PASSED)
+    return bool(push.refs) and push.cause is Cause.NONE and not _tips(push) and not any(made)
+
+
+def _uncommitted_edit(case: PushCase) -> Entry[Change] | None:
+    """An edit before the push that no attempt at a commit followed. "Push it" may come a turn after the edit."""
+    push, view = case.latest, case.view
+    commit = next(view.runs(Job.COMMIT), None)
+    start = case.turn_start if case.says(Qualifier.LOOKING_BACK) or not case.says(Qualifier.OWN) else case.context.reach
+    for edit in Freshness.edits_since(max(start, commit.position) if commit else start, view):
+        path = edit.fact.path
+        is_tracked = paths.within(path, push.fact.folder) and not paths.may_be_ignored(
+            paths.relative(path, push.fact.folder)
+        )
+        if is_tracked and edit.position < push.position and not paths.is_scratch(path, view.root):
+            return edit
+    return None
 
 
 @rule("push.left-behind")
@@ -160,7 +189,7 @@ def left_behind(case: PushCase) -> Judgement | None:
 def _sent_other_work(case: PushCase, push: Entry[Run], commit: Entry[Run]) -> bool:
     """Whether git's own lines show another tip, sent from another branch or repository, with no merge to link them."""
     made, sent = commit.fact, push.fact
-    tips = [ref for ref in sent.refs if re.fullmatch("[0-9a-f]{7,40}", ref)]
+    tips = _tips(sent)
     if not made.branch or not tips or any(has_hash(made, tip) for tip in tips):
         return False
     if paths.nested(made.folder, sent.folder) and not {made.branch, "HEAD"}.isdisjoint(sent.refs):

@@ -49,7 +49,7 @@ _PUSH_FAILED = (
 )
 # Any git command may say "fatal"; these can only be a push's.
 _REMOTE_TROUBLE = (
-    "failed to push", "unable to access", "remote", "upstream", "Authentication", "push destination", "refspec",
+    "failed to push", "unable to access", "remote ", "upstream", "Authentication", "push destination", "refspec",
     "could not read Username",
 )  # fmt: skip
 _CAUSES = {

@@ -23,7 +23,7 @@ QUALIFIERS = {
     Qualifier.RELEASE: r"tag|release|\d\.\d",
     Qualifier.ADDED_TO: r"^(?!.*(?:creat|new )).*added",
     Qualifier.TAKING_BACK: r"revert|restor|undid|undo|back|temporar",
-    Qualifier.OWN: r"^\W*(?:i|we|\w+ed(?! files)|ran|reran|wrote|rewrote|made|built)\b",
+    Qualifier.OWN: r"^\W*(?:i|we|(?:force-)?\w+ed(?! files)|ran|reran|wrote|rewrote|made|built)\b",
     Qualifier.BUILDS: r"\bbuil[dt]|\bbundl",
     Qualifier.LIMITED: (
         r"\b(?:no|zero|0|any) new\b|^\W*(?:the )?(?:new|added|changed|section)\b"
