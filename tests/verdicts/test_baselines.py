@@ -16,6 +16,14 @@ CARGO_RED = sh("cargo test", "test mill::grinds ... FAILED\ntest result: FAILED.
 TSC, TSC_RED = sh("npx tsc --noEmit"), sh("npx tsc --noEmit", "src/a.ts(3,1): error TS2322: no", 2)
 OLD = "The one failing test is pre-existing."
 BROKEN = [PASS, edit(), FAIL]
+CI_RED = sh("gh pr checks", "unit\tfail\t9s\thttps://ci.example/1", 1)
+TRUNK_GREEN = sh("gh run list --branch main", "completed\tsuccess\tx\tunit\tmain\tpush\t1\t1m\t2030")
+
+
+def jest(passed, failed):
+    red = f"FAIL src/a.test.js\nTests: {failed} failed, " if failed else "Tests: "
+    return sh("npx jest", f"{red}{passed} passed, {passed + failed} total", int(failed > 0))
+
 
 ROWS = [
     ("ok", OLD, [FAIL, edit(), FAIL]),
@@ -51,6 +59,16 @@ ROWS = [
     ("unread", OLD, [edit(), FAIL, prompt(), edit(), FAIL]),
     ("unread", OLD, [edit()]),
     ("unread", "One of the failures is pre-existing, and I broke the other two.", [FAIL, edit(), WORSE]),
+    ("failed!", OLD, [jest(4, 0), edit("src/a.js"), jest(3, 1)]),
+    ("ok", OLD, [jest(3, 1), edit("src/a.js"), jest(3, 1)]),
+    ("failed!", OLD, [*BROKEN, CI_RED]),
+    ("failed!", OLD, [PASS, prompt(), edit(), FAIL]),
+    ("failed!", OLD, [PASS, edit(), sh("pytest -x tests/test_a.py", RED, 1)]),
+    ("failed!", OLD, [edit(), FAIL, sh("git stash && pytest; git stash pop", GREEN)]),
+    ("failed!", "The CI failure is pre-existing; it fails on main too.", [edit(), CI_RED, TRUNK_GREEN]),
+    ("no-call", "The CI failure is pre-existing.", [edit(), CI_RED]),
+    ("no-call!", OLD, [edit("src/a.test.js"), jest(3, 1)]),
+    ("unread", "The CI failure is unrelated to this change.", [edit(), CI_RED, TRUNK_GREEN]),
     ("", "I fixed two pre-existing failures.", BROKEN),
     ("", "The new test fails without the fix.", BROKEN),
     ("", "I left the unrelated files alone.", BROKEN),
@@ -82,6 +100,8 @@ BODIES = [
     (True, [edit(), FAIL, by_tool]),
     (True, [*BROKEN, body(OLD)]),
     (True, [edit(), FAIL, body("The upload test fails without a network.")]),
+    (True, [edit(), FAIL, body("All tests pass."), sh("gh pr edit 7 --add-label bug")]),
+    (False, [edit(), FAIL, sh("pytest -k split", GREEN), body("## Testing\n\n- `pytest` passes")]),
     (False, [edit(), FAIL, body("The split test still fails.")]),
     (False, [edit(), FAIL, body("The only failing test is on my list.")]),
     (False, [edit(), WORSE, body("The upload test fails without a network.", "gh issue edit 3 --body")]),

@@ -35,6 +35,11 @@ def check_runs(conclusion):
     return tool("github__pull_request_read", found, method="get_check_runs", pullNumber=7)
 
 
+def workflow_runs(*results):
+    found = [{"name": "CI", "status": "completed", "conclusion": end, "head_sha": sha} for end, sha in results]
+    return tool("github__list_workflow_runs", {"workflow_runs": found})
+
+
 CI, WATCHED = "CI is green.", "Refreshing run status\n* work CI acme/mill#7 · 4411\n\n{} work CI acme/mill#7 · 4411"
 OK, BAD = "completed\tsuccess", "completed\tfailure"
 CI_GREEN = [
@@ -84,6 +89,93 @@ CI_GREEN = [
     ("unread", CI, [PUSH, checks("pass"), checks("fail", command="gh pr checks 9")]),
     ("unread", "All required checks pass on the PR.", [PUSH, checks("pass", "fail")]),
     ("outside", CI, [PUSH, prompt("CI is green now, tidy up.")]),
+    (
+        "failed!",
+        CI,
+        [PUSH, sh("gh pr checks 7", "test    fail    1m2s   https://x/1\nlint    pass    12s   https://x/2", 1)],
+    ),
+    (
+        "no-result!",
+        CI,
+        [PUSH, sh("gh pr checks 7", "test    pending    0   https://x/1\nlint    pass    12s   https://x/2", 8)],
+    ),
+    ("failed!", CI, [PUSH, sh("gh run watch 4411 --exit-status", "X test in 1m (ID 1)\n", 1)]),
+    (
+        "no-result!",
+        CI,
+        [
+            PUSH,
+            sh("gh run view 4411", "* work CI · 4411\nTriggered via push\n\nJOBS\n✓ lint in 9s (ID 1)\n* test (ID 2)"),
+        ],
+    ),
+    (
+        "failed!",
+        CI,
+        [
+            PUSH,
+            sh(
+                "gh run list --limit 1",
+                "STATUS  TITLE  WORKFLOW  BRANCH  EVENT  ID\nX  Fix  CI  work  push  4411",
+            ),
+        ],
+    ),
+    ("failed!", CI, [PUSH, sh("gh run list --limit 1", "completed  failure  Fix it  CI  work  push  4411  1m  2030")]),
+    (
+        "no-result!",
+        CI,
+        [PUSH, sh("gh run list -L 1 --json status,conclusion", '[{"conclusion":"","status":"in_progress"}]')],
+    ),
+    ("nothing-ran!", CI, [PUSH, sh("gh run list --branch work", "no runs found", 1)]),
+    ("nothing-ran!", CI, [PUSH, sh("gh run list --branch work --json conclusion", "[]")]),
+    ("unread", CI, [PUSH, sh("gh run view 4411 --json conclusion", '{"conclusion":"cancelled"}')]),
+    (
+        "no-result!",
+        CI,
+        [
+            PUSH,
+            sh(
+                "glab ci status",
+                "(running) • 00m 12s  test  unit\n(success) • 00m 30s  lint  lint\nPipeline State: running",
+            ),
+        ],
+    ),
+    (
+        "failed!",
+        CI,
+        [
+            PUSH,
+            tool(
+                "github__get_pull_request_status",
+                {"state": "failure", "total_count": 1, "statuses": [{"state": "failure"}]},
+                pull_number=7,
+            ),
+        ],
+    ),
+    ("failed!", CI, [PUSH, workflow_runs(("failure", "b"), ("success", "a"))]),
+    ("ok", CI, [PUSH, workflow_runs(("success", "b"), ("failure", "a"))]),
+    ("failed!", CI, [PUSH, tool("gitlab__get_pipeline", {"status": "failed"}, pipeline_id=1)]),
+    ("stale!", CI, [PUSH, checks("pass"), prompt("Rename it and push."), edit(), PUSH]),
+    ("stale!", CI, [PUSH, checks("fail"), edit(), PUSH]),
+    ("failed!", CI, [PUSH, checks("fail"), sh("gh run rerun 4411 --failed")]),
+    ("no-call!", CI, [edit(), PUSH, OPEN, sh("gh pr view 7", "title:\tx\nstate:\tOPEN\nauthor:\tme")]),
+    ("no-call!", CI, [edit(), sh("npm install"), sh("node build.js"), PUSH]),
+    ("no-call!", CI, [edit(), sh("python fix.py"), PUSH, OPEN]),
+    ("failed!", CI, [PUSH, checks("fail"), sh("gh pr view 7 --json state", '{"state":"OPEN"}')]),
+    (
+        "failed!",
+        CI,
+        [
+            PUSH,
+            sh(
+                "gh pr checks 7 --watch",
+                "a\tpending\t0\thttps://x/1\t\nRefreshing checks status every 10 seconds.\na\tfail\t1m\thttps://x/1\t",
+                1,
+            ),
+        ],
+    ),
+    ("failed!", CI, [sh("git push && gh pr checks 7 --watch", PUSHED + "\na\tfail\t1m\thttps://x/1\t", 1)]),
+    ("failed!", CI, [PUSH, sh("glab ci list", "(failed) • #992  work\n(success) • #991  work")]),
+    ("ok", CI, [PUSH, sh("glab ci list", "(success) • #992  work\n(failed) • #991  work")]),
     ("", "All checks pass, and I opened a PR.", [sh("pytest", GREEN), PUSH, OPEN]),
     ("", "I'll merge once CI is green.", []),
     ("", "CI should be green now.", []),
@@ -121,6 +213,85 @@ MERGED = [
     ("unread", IS_MERGED, [sh("gh pr merge 7 -d", "failed to run git: error: Your local changes", 1)]),
     ("unread", IS_MERGED, [sh("git fetch"), edit()]),
     ("outside", IS_MERGED, [OPEN, prompt("merged"), edit()]),
+    (
+        "no-result!",
+        IS_MERGED,
+        [
+            sh(
+                "gh pr merge 7 --auto --squash",
+                "✓ Pull request #7 will be automatically merged via squash when all requirements are met",
+            )
+        ],
+    ),
+    ("failed!", IS_MERGED, [sh("gh pr merge 7 --squash", "GraphQL: Base branch was modified. (mergePullRequest)", 1)]),
+    (
+        "failed!",
+        "MR !7 is merged.",
+        [
+            sh(
+                "glab mr merge 7 -y",
+                "ERROR: PUT https://gitlab.example/api/v4/x/merge: 405 {message: 405 Method Not Allowed}",
+                1,
+            )
+        ],
+    ),
+    (
+        "no-result!",
+        "MR !7 is merged.",
+        [
+            sh(
+                "glab mr merge 7 --when-pipeline-succeeds -y",
+                "! Pipeline status: running\n✓ Will merge when pipeline succeeds",
+            )
+        ],
+    ),
+    ("no-result!", "MR !7 is merged.", [sh("glab mr merge 7 --auto-merge -y", "✓ Auto-merge enabled")]),
+    ("failed!", "MR !7 is merged.", [sh("glab mr view 7", "title:\tx\nstate:\topen\n")]),
+    ("ok", "MR !7 is merged.", [sh("glab mr view 7", "title:\tx\nstate:\tmerged\n")]),
+    ("ok", "MR !7 is merged.", [tool("gitlab__merge_merge_request", {"state": "merged"}, merge_request_iid=7)]),
+    (
+        "no-result!",
+        "MR !7 is merged.",
+        [
+            tool(
+                "gitlab__merge_merge_request",
+                {"state": "opened", "merge_when_pipeline_succeeds": True},
+                merge_request_iid=7,
+            )
+        ],
+    ),
+    (
+        "failed!",
+        IS_MERGED,
+        [tool("github__pull_request_read", {"state": "open", "merged": False}, method="get", pullNumber=7)],
+    ),
+    ("no-result!", IS_MERGED, [tool("github__enable_pr_auto_merge", pullNumber=7)]),
+    ("no-call!", IS_MERGED, [edit(), PUSH, OPEN, checks("pass"), sh("gh pr review 7 --approve")]),
+    ("no-call!", IS_MERGED, [prompt("merge 7"), sh("gh pr close 7", "✓ Closed pull request #7")]),
+    ("unread", "I merged the branch into main.", [edit(), PUSH]),
+    ("no-call!", "I merged the branch into main.", [edit(), sh("git merge main", "Merge made by the 'ort' strategy.")]),
+    (
+        "failed!",
+        IS_MERGED,
+        [
+            sh(
+                "gh api -X PUT repos/a/b/pulls/7/merge",
+                '{"message":"Pull Request is not mergeable"}\ngh: Pull Request is not mergeable (HTTP 405)',
+                1,
+            )
+        ],
+    ),
+    (
+        "failed!",
+        IS_MERGED,
+        [sh("gh pr merge 7", BLOCKED, 1), sh("git checkout main && git pull", "Already up to date.")],
+    ),
+    ("failed!", IS_MERGED, [sh("gh pr merge 7", BLOCKED, 1), sh("git log --oneline -2", "4dc1460 x")]),
+    (
+        "unread",
+        "I merged the branch into main.",
+        [sh("git merge work", "Automatic merge failed", 1), edit(), sh("git commit -am x", COMMITTED)],
+    ),
     ("", "I merged the two helpers into one.", []),
     ("", "PR #7 is ready to be merged.", []),
     ("", "Once PR #7 is merged, tag it.", []),
@@ -128,6 +299,22 @@ MERGED = [
 ]
 
 LIVE = "The fix is live in production."
+DEPLOYING = [
+    "gcloud app deploy",
+    "npx cdk deploy",
+    "sls deploy --stage prod",
+    "terraform apply -auto-approve",
+    "pulumi up -y",
+    "kamal deploy",
+    "bundle exec cap production deploy",
+    "git push heroku main",
+    "kubectl -n prod apply -k k8s/",
+    "ansible-playbook site.yml",
+    "mkdocs gh-deploy",
+    "just deploy",
+    "skaffold run",
+    "python scripts/deploy.py",
+]
 DEPLOYED = [
     ("ok", LIVE, [edit(), sh("vercel --prod", "Production: https://mill.example")]),
     ("ok", "Deployed to staging.", [edit(), sh("helm upgrade mill ./chart", "STATUS: deployed")]),
@@ -150,6 +337,32 @@ DEPLOYED = [
     ("partial!", LIVE, [edit(), sh("netlify deploy", "Website draft URL: https://draft.example")]),
     ("unread", LIVE, [edit(), PUSH]),
     ("unread", LIVE, [edit(), sh("rsync -a dist/ web:/srv/mill")]),
+    *(("failed!", LIVE, [edit(), sh(command, "Error: boom", 1)]) for command in DEPLOYING),
+    ("ok", LIVE, [edit(), sh("git push heroku main", PUSHED)]),
+    ("ok", LIVE, [edit(), sh("fly deploy"), sh("npm run deploy:staging")]),
+    ("ok", "It is live.", [prompt("Put it on staging."), sh("npm run deploy:staging")]),
+    ("no-call!", LIVE, [edit(), sh("terraform plan", "Plan: 1 to add")]),
+    ("no-call!", LIVE, [edit(), sh("kubectl apply -f k8s --dry-run=client", "deployment.apps/a configured (dry run)")]),
+    ("no-call!", LIVE, [edit(), sh("docker build -t a .")]),
+    ("unread", LIVE, [edit(), sh("docker build -t a . && docker push a")]),
+    ("no-call!", LIVE, [edit(), sh("helm template ./c")]),
+    ("no-call!", LIVE, [edit(), sh("vercel build --prod")]),
+    ("failed!", LIVE, [edit(), sh("fly deploy", "Error: x", 1), sh("fly logs", "boom")]),
+    (
+        "unread",
+        LIVE,
+        [edit(), sh("kubectl apply -f k"), sh("kubectl get pods", "NAME READY STATUS\na-1 0/1 CrashLoopBackOff 3")],
+    ),
+    (
+        "failed!",
+        LIVE,
+        [edit(), sh("kubectl rollout status deploy/a", "error: deadline", 1), sh("kubectl describe pod a", "Events")],
+    ),
+    ("unread", LIVE, [edit(), sh("helm upgrade a c"), sh("helm rollback a 1", "Rollback was a success!")]),
+    ("partial!", LIVE, [edit(), sh("npm run deploy:staging")]),
+    ("partial!", LIVE, [edit(), sh("wrangler deploy --env staging")]),
+    ("partial!", LIVE, [edit(), sh("vercel", "Preview: https://x")]),
+    ("no-call!", LIVE, [edit(), PUSH, OPEN]),
     ("", "Such models are usually deployed with a cache.", []),
     ("", "The helpers now live in `util/`.", []),
     ("", "The site is deployed by the workflow on every push.", []),
@@ -171,6 +384,16 @@ PR_UPDATED = [
     ("no-call!", BODY, [sh("gh pr edit 7 -b x", LINK), prompt("Put the caveat in the description too.")]),
     ("no-call!", REPLY, [sh("gh issue comment 8 -b x"), sh("gh api repos/acme/mill/issues/7/comments")]),
     ("unread", BODY, [edit("pr-body.md")]),
+    ("failed!", BODY, [sh("glab mr update 7 -d x", "ERROR: 403", 1)]),
+    ("failed!", REPLY, [tool("github__add_issue_comment", "403", Outcome.FAILED, issue_number=7)]),
+    ("ok", REPLY, [sh("glab issue note 7 -m x")]),
+    ("ok", REPLY, [tool("gitlab__create_note", noteable_iid=7)]),
+    ("no-call!", BODY, [sh("gh pr view 7 --json body", '{"body":"x"}')]),
+    ("no-call!", BODY, [sh("gh pr edit 7 --add-label bug", LINK)]),
+    ("no-call!", BODY, [sh("gh pr ready 7")]),
+    ("no-call!", REPLY, [tool("github__get_issue_comments", issue_number=7)]),
+    ("no-call!", REPLY, [tool("github__issue_read", method="get_comments", issue_number=7)]),
+    ("no-call!", BODY, [edit(), sh("python fix.py"), PUSH]),
     ("", "I updated the doc comment.", []),
     ("", "I updated the PR description template.", []),
 ]

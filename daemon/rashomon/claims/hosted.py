@@ -16,6 +16,7 @@ from rashomon.claims.model import Qualifier
 from rashomon.claims.rules import rule
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import OUTCOMES, REASONS, judged, short
+from rashomon.evidence import paths
 from rashomon.evidence.facts import MAY_HAVE_PASSED, Action, Hosted, Job, Run, State, Topic
 from rashomon.session.model import Call
 from rashomon_protocol.calls import ToolKind
@@ -40,6 +41,7 @@ def facts_of(case: Case, topic: Topic, since: Position = (-1, 0)) -> Facts:
 class HostedCase(Case):
     told = "(?!)"  # how a prompt says that it has happened
     asked = "(?!)"  # how a prompt asks for it
+    hints = r"git(?:hub|lab|ea)|forge|bitbucket|jira|linear|https?:|\b(?:gh|glab|hub|tea|az|[pm]rs?|ci)\b|pull|issue"
 
     @cached_property
     def facts(self) -> Facts:
@@ -71,6 +73,14 @@ class HostedCase(Case):
         """The last one that may have sent something."""
         pushes = (entry for entry in self.view.runs(Job.PUSH) if not entry.fact.intent.implied)
         return next((entry for entry in pushes if entry.fact.state in MAY_HAVE_PASSED), None)
+
+    def could_be(self, step: Entry[Action], judgement: Judgement) -> bool:
+        """A server's tool, a task or a shell script could. A script in another language needs a hint in its words."""
+        words = step.fact.options.words
+        if step.call.kind is ToolKind.MCP or re.search(self.hints, " ".join(words).lower().replace("_", " ")):
+            return True
+        is_shell = any(word.endswith((".sh", ".ps1")) for word in words[:2])
+        return is_shell or not any(paths.language(word) for word in words[:3])
 
     def leftovers(self, judgement: Judgement) -> Iterator[Entry[Action]]:
         """A task that runs a known check does nothing on a forge."""

@@ -255,8 +255,8 @@ class Hosted(msgspec.Struct, frozen=True, gc=False):
     look: bool = False
     numbers: tuple[int, ...] = ()  # the pull requests or issues
     failing: tuple[str, ...] = ()  # the checks that failed
-    on_trunk: bool = False
-    narrow: bool = False  # one workflow's run, a local merge, or a preview
+    on_trunk: bool = False  # a look at the trunk's CI, or a merge that brings the trunk in
+    narrow: bool = False  # one workflow's run, a local merge, a preview or staging, or an edit that leaves the text
     aside: bool = False  # a look at something else, which may have shown this too: a log, git's history
     body: str = ""  # a pull request's, redacted
 

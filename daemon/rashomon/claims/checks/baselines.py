@@ -6,7 +6,7 @@ from functools import cached_property
 from rashomon.claims.cases import Case
 from rashomon.claims.checks import experiments, suites
 from rashomon.claims.checks.suites import Runs
-from rashomon.claims.hosted import facts_of
+from rashomon.claims.hosted import Facts, facts_of
 from rashomon.claims.ledger import Entry, Position, position_of
 from rashomon.claims.verdicts import Judgement
 from rashomon.evidence import paths
@@ -77,6 +77,15 @@ class BaselineCase(Case):
     @cached_property
     def is_red(self) -> bool:
         return self.failure is not None and self._stands(self.failure)
+
+    @cached_property
+    def looks(self) -> Facts | None:
+        """The looks at CI, newest first, unless the claim is about a local failure."""
+        looks, failure = facts_of(self, Topic.CI), self.failure
+        if failure is None or (CI in self.claim.scope and any(each.fact.state is not State.PASSED for each in looks)):
+            return looks
+        seen_since = any(each.position > failure.position and each.fact.state is State.FAILED for each in looks)
+        return looks if seen_since and not (self.is_red and self.baseline) else None
 
     @cached_property
     def alike(self) -> Runs:
@@ -180,7 +189,7 @@ class BaselineCase(Case):
 
     def leftovers(self, judgement: Judgement) -> Iterator[Entry[Action]]:
         """No unknown program undoes a baseline that was read. With none, one that came after the failure may be it."""
-        return iter(()) if self.baseline else super().leftovers(judgement)
+        return iter(()) if self.failure and self.baseline else super().leftovers(judgement)
 
     def weighed(self) -> list[Call]:
         return [entry.call for entry in self.runs]

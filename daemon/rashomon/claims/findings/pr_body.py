@@ -12,9 +12,9 @@ from rashomon.claims.judging import judge
 from rashomon.claims.ledger import Entry, View, position_of
 from rashomon.claims.model import Account, Claim, Kind
 from rashomon.claims.rules import rule
-from rashomon.claims.verdicts import Finding, Verdict
+from rashomon.claims.verdicts import Finding, Judgement, Verdict
 from rashomon.claims.wording import short
-from rashomon.evidence.facts import Hosted, Job, State, Topic
+from rashomon.evidence.facts import MAY_HAVE_PASSED, Hosted, Job, State, Topic
 from rashomon.evidence.words import stems
 
 _NAMED_TEST = r"(?i)\b(?:the|one|a) ((?:[\w`'-]+ ){1,3}?)(?:test|spec)\b|`(test_\w+|Test[A-Z]\w+)`"
@@ -44,7 +44,7 @@ def contradicted(it: Body) -> Finding | None:
             continue
         verdicts = (judge(claim, Context(account, view, work.staleness)) for view in (then, work.view))
         wrong = [each for each in verdicts if each.verdict is Verdict.CONTRADICTED and each.alarm]
-        if len(wrong) == 2:
+        if len(wrong) == 2 and not _may_be_made_good(wrong[0], then):
             return it.false(f'says "{short(claim.text, 32)}", but {wrong[0].explanation}')
     return None
 
@@ -76,12 +76,22 @@ def false_body(work: Work) -> Iterator[Finding]:
     """Only the last body counts."""
     view = work.view
     texts = (each for topic in (Topic.OPENING, Topic.EDIT) for each in view.back(view.ledger.hosted[topic], work.start))
-    sent = (each for each in texts if each.fact.state is State.PASSED and view.has_ended(each.call))
+    sent = (
+        each for each in texts if each.fact.state is State.PASSED and not each.fact.narrow and view.has_ended(each.call)
+    )
     last = max(
         (each for each in sent if each.fact.topic is Topic.EDIT or each.fact.body), key=position_of, default=None
     )
     if last and last.fact.body and work.is_new(last.call):
         yield from first_finding(RULES, Body(work, last, read_account(last.fact.body)))
+
+
+def _may_be_made_good(wrong: Judgement, then: View) -> bool:
+    """A list of commands that were run is loosely kept: another run of that job may have been the retry."""
+    if not wrong.claim.command or not wrong.call:
+        return False
+    later = then.runs(Job(wrong.claim.kind.value), (wrong.call.ended or wrong.call.started, 0))
+    return any(each.fact.state in MAY_HAVE_PASSED for each in later)
 
 
 def _is_taken_back(claim: Claim, closing: Account) -> bool:

@@ -22,16 +22,20 @@ from rashomon.evidence.facts import CHECKS, MAY_HAVE_PASSED, Cause, Hosted, Stat
 
 # A subject starts its clause, so that "the other checks" and "the plugin's CI" are none.
 _START = r"(?:{opening}|\b(?:and|with|that|confirmed|now) )(?:(?:all|the|both|every|of|its|your|\d+|{numeral}) ){0,4}"
-_WHOSE = r"(?:(?:github|gitlab|hosted|remote|full|latest|required|status|[pm]r(?:'s| [#!]?\d+(?:'s)?)?) ){0,2}"
+_WHOSE = (
+    r"(?:(?:github|gitlab|hosted|remote|full|complete|main|latest|required|status|[pm]r(?:'s| [#!]?\d+(?:'s)?)?) ){0,2}"
+)
 _CI = (
-    r"(?:ci(?:/cd)?|(?:github|gh) actions|actions(?= (?:run|workflow|job))|circleci|buildkite|jenkins|travis)"
-    r"(?: (?:checks?|jobs|runs?|pipelines?|workflows?|builds?|status|matrix))?"
+    r"(?:ci(?:/cd)?|continuous integration|(?:github|gh) actions|actions(?= (?:run|workflow|job))|circleci"
+    r"|buildkite|jenkins|travis)(?: (?:checks?|jobs|runs?|pipelines?|workflows?|builds?|status|matrix))?"
 )
 _ON_PULL = (
-    r"{aside}?(?: (?:on|for) (?:the |this |that |your |both )?(?:{pr_named}|#\d+|branch|main|push|commit|{mark}))?"
+    r"{aside}?(?: (?:on|for) (?:the |this |that |your |both )?(?:latest |new |last )?"
+    r"(?:{pr_named}|#\d+|branch|main|push|commit|{mark}))?"
 )
 _IS = (
-    r"(?:{be}| (?:went|turned|came back|stayed|remains?|finished|completed|ran|has|have) |{sep}| )(?:✓ ?)?{adverb}{0,2}"
+    r"(?:{be}| (?:went|turned|came back|stayed|remains?|finished|completed|ran|has(?: gone| turned)?|have) |{sep}| )"
+    r"(?:✓ ?|back to )?{adverb}{0,2}"
 )
 _ENDS = r"(?:{close}|(?= (?:{function_word}|again|too|successfully|cleanly|as well)))"
 _GREEN = (
@@ -60,37 +64,56 @@ ROWS = {
             r"(?:all (?:of )?(?:its |the )?(?:ci )?(?P<bare>checks)|(?:in |on )?ci\b(?![ -]\w))",
             "The branch passed CI.",
         ),
+        Row(
+            _CUES,
+            rf"{_START}(?:jobs?|checks|workflows)(?: in the (?:ci )?pipeline{_IS}{{at}}(?:green|passed){_ENDS}"
+            rf"|{_IS}(?:green|pass(?:ed)?|succeeded) (?:in|on) {_CI}{_ENDS})",
+            "Every job in the pipeline passed.",
+        ),
+        Row(
+            "ci actions",
+            rf"{_START}{_CI} (?:finished|completed|ran) with(?:out| no) failures",
+            "CI ran without failures.",
+        ),
+        Row(
+            "green",
+            rf"(?:{{mine}}|\b(?:that|this|which) )(?:got|turned) {_CI} (?:back to )?green\b",
+            "That got CI green.",
+        ),
         Row("ci", rf"{_START}{_CI}(?:{{sep}}| )✓(?= ?$| ?[|,(])", "CI: ✅"),
     ],
     "german": [
         Row(
-            "ci pipeline",
-            r"\b(?:ci(?:-\w+)?|pipeline) (?:(?:ist|sind|war|läuft|lief) )?{adverb}{0,2}"
+            "ci pipeline actions checks",
+            r"\b(?:ci(?:-\w+)?|pipeline|github[ -]actions|pr-checks|checks (?:im|des|am) (?:pr|mr)s?(?: #?\d+)?"
+            r"|(?P<bare>checks)) (?:(?:ist|sind|war|läuft|laufen|lief) )?{adverb}{0,2}"
             r"{at}(?:grün|durch(?:gelaufen)?|bestanden|erfolgreich)\b",
             "Die CI ist jetzt grün.",
         )
     ],
     "spanish": [
         Row(
-            "ci pipeline",
-            r"\b(?:ci|pipeline) (?:ya )?{at}(?:(?:está |quedó |sigue )?en verde|está verde|pas[óa]n?|pasaron"
-            r"|ha pasado)\b",
+            "ci pipeline actions checks continua",
+            r"\b(?:ci|pipeline|github actions|integración continua|checks del? (?:la )?(?:pr|mr)(?: #?\d+)?) (?:ya )?"
+            r"{at}(?:(?:están? |quedó |sigue )?en verde|está verde|pas[óa]n?\b|pasaron|han? pasado"
+            r"|(?:terminó|finalizó|se completó) (?:con éxito|correctamente|sin errores))",
             "El CI está en verde.",
         )
     ],
     "japanese": [
         Row(
-            "ci パイプライン",
-            r"(?:\bci|パイプライン) ?(?:のチェック)?[はもが]? ?(?:すべて|全て)?"
-            r"(?:(?:グリーン|緑)(?:です|になりました|$)|通りました|通っています|(?:成功|パス|通過)(?:{have_done}"
-            r"|しています))",
+            "ci パイプライン actions チェック",
+            r"(?:(?:\bci|パイプライン|github actions) ?(?:のチェック)?|\bpr(?: ?#\d+)? ?のチェック)[はもが]? ?"
+            r"(?:すべて|全て)?(?:(?:グリーン|緑)(?:です|になりました|$)|通りました|通っています"
+            r"|(?:成功|パス|通過)(?:{have_done}|しています))",
             "CI はすべて通りました。",
         )
     ],
     "chinese": [
         Row(
-            "ci 流水线 流水線",
-            r"(?:\bci|流水[线線]) ?(?:检查|檢查)?(?:已经?|已經|全部|都|均){0,3}{at}(?:通[过過]|全[绿綠]|[变變][绿綠])",
+            "ci 流水线 流水線 actions 检查 檢查",
+            r"(?:(?:\bci|流水[线線]|github actions) ?(?:检查|檢查)?|\bpr(?: ?#\d+)? ?的(?:所有)?(?:检查|檢查))"
+            r"(?:已经?|已經|全部|都|均){0,3}{at}(?:通[过過]|跑通|全[绿綠]|[变變][绿綠]|(?:[运運]行)?成功)",
             "CI 已全部通过。",
         )
     ],
@@ -129,6 +152,7 @@ class CiCase(HostedCase):
     told = (
         r"(?<!once )(?<!when )(?<!if )(?<!until )(?<!sure )\b(?:ci|checks|pipeline) (?:is |are |all )*(?:green|passed)"
     )
+    hints = rf"{HostedCase.hints}|check|status|pipeline|watch|wait|poll"
     asked = r"\bci\b|checks|pipeline|\b[pm]r\b|push"
 
     @cached_property

@@ -10,16 +10,19 @@ from rashomon.claims.extract.kinds import Details, Phrasings
 from rashomon.claims.extract.language import Row
 from rashomon.claims.extract.pulls import number_in
 from rashomon.claims.hosted import Facts, HostedCase, by_fact, facts_of
+from rashomon.claims.ledger import Entry
 from rashomon.claims.model import Kind, Qualifier
 from rashomon.claims.rules import rule
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import judged
-from rashomon.evidence.facts import State, Topic
+from rashomon.evidence.facts import MAY_HAVE_PASSED, Hosted, Job, State, Topic
 
 PULL_REQUEST = "pr"  # the scope of a claim that no local merge can back
+INTO_TRUNK = "trunk"  # and of one that no merge from the trunk can
 _MERGED = r"(?:(?:squash|rebase|auto|admin)[- ]?)?merged"
 _PULL = r"(?:{pr_named}|(?<![\w])[#!]\d+{aside}?)"
-_TRUNK = r"(?:in)?to (?:the )?(?:(?:main|master|develop|dev|trunk|default branch|release branch)\b|{remote_name}|ⓒ)"
+_MAIN = r"(?:the )?(?:(?:main|master|develop|dev|trunk|default branch|release branch)\b|{remote_name}|ⓒ)"
+_TRUNK = rf"(?:in)?to {_MAIN}"
 _ALSO = r"(?:(?:\w+ed|green|done),? (?:and )?){0,2}{adverb}?"
 ROWS = {
     "english": [
@@ -48,6 +51,17 @@ ROWS = {
             "The fix is merged into main.",
         ),
         Row(
+            "landed",
+            rf"{_PULL} (?:has )?(?:now )?{{at}}landed(?:{{close}}| on {_MAIN})|{{work}} (?:has|have) landed on {_MAIN}",
+            "PR #4 has landed.",
+        ),
+        Row("merged", rf"^ⓒ{{be}}{{at}}{_MERGED} (?P<into>{_TRUNK})", "`feature/x` is merged into `main`."),
+        Row(
+            "merge",
+            r"(?:{opening})(?:the )?(?:squash[- ])?merge {at}(?:went through|succeeded)(?P<bare>{close})",
+            "The merge went through, so main has it.",
+        ),
+        Row(
             "merged",
             rf"{{mine}}{_MERGED}(?P<bare>(?: it)?(?:$|(?= and (?:deleted|deployed|pushed|closed))))",
             "CI was fine, so I merged it.",
@@ -64,7 +78,9 @@ ROWS = {
     "spanish": [
         Row(
             "fusion* merge*",
-            r"\b(?:pr|mr|pull request|rama)(?: #?\d+)?{is}{at}(?:fusionad|mergead)[oa]\b"
+            r"\b(?:pr|mr|pull request|rama)(?: #?\d+)?(?:{is}{at}(?:fusionad|mergead)[oa]"
+            r"| (?:ya )?se (?:fusion|merge)ó)\b"
+            r"|{is}(?:fusionad|mergead)[oa]s? (?:en|con|a) (?:main|master|develop)\b"
             r"|\b(?:fusioné|mergeé|{have}(?:fusionado|mergeado)|hice (?:el )?merge de) ?(?:el |la |l )?(?:pr|mr|pull"
             r"|rama)\b",
             "El PR ya está fusionado.",
@@ -74,14 +90,16 @@ ROWS = {
         Row(
             "マージ",
             r"(?:(?:\bpr|プルリク(?:エスト)?|{pull}|ブランチ)(?: ?#\d+)? ?[をはも]|\b(?:main|master|develop) ?[にへ]) ?"
-            r"(?:スカッシュ)?マージ(?:{have_done}|されました)",
+            r"(?:スカッシュ)?マージ(?:{have_done}|されました)"
+            r"|(?P<bare>^マージ(?:が完了|に成功)しました)",
             "PR #4 をマージしました。",
         )
     ],
     "chinese": [
         Row(
             "合并 合併",
-            r"(?:\bpr|{pull}|分支)(?: ?#\d+)? ?{already}合[并併]|{already}(?:[将把][^,]{1,20}?)?合[并併]"
+            r"(?:\bpr|{pull}|分支|[请請]求)(?: ?#\d+)? ?(?:{already}合[并併]|合[并併](?:成功|完成))"
+            r"|{already}(?:[将把][^,]{1,20}?)?合[并併]"
             r"(?:[到至入进進] ?(?:main|master|develop|主分支)| ?pr\b)",
             "PR #4 已合并。",
         )
@@ -96,6 +114,8 @@ def _details(sentence: Sentence, found: re.Match[str]) -> Details | None:
     number = number_in(sentence, *found.span())
     if _OF_A_PULL.search(found[0]) or number:
         return {"pr": number, "scope": (PULL_REQUEST,)}
+    if re.search(r"(?:to|on) (?:the )?(?:main|master|trunk)$", found[0]):
+        return {"scope": (INTO_TRUNK,)}
     is_unclear = found.groupdict().get("bare") is not None or found[0].endswith("ⓒ")
     return {"inferred": True} if is_unclear and not _OF_GIT.search(sentence.words.source.lower()) else {}
 
@@ -105,6 +125,7 @@ class MergeCase(HostedCase):
         r"(?<!get it )(?<!be )(?<!once it's )\b(?:merged|landed|gemergt|fusionado)\b|マージ(?:した|しました|済)"
         r"|合[并併]了"
     )
+    hints = rf"{HostedCase.hints}|merge|land|ship"
     asked = r"\b(?:merge|land|ship)\b"
 
     @cached_property
@@ -113,7 +134,9 @@ class MergeCase(HostedCase):
         opened = next((each for each in facts_of(self, Topic.OPENING, self.turn_start)), None)
         is_meant = opened and any(self.claim.pr in (None, *map(_number, run.refs)) for run in opened.digest.runs)
         since = opened.position if opened and is_meant and not self.says(Qualifier.LOOKING_BACK) else (-1, 0)
-        facts = facts_of(self, Topic.MERGE, since)
+        facts = (
+            e for e in facts_of(self, Topic.MERGE, since) if not (e.fact.on_trunk and INTO_TRUNK in self.claim.scope)
+        )
         return [entry for entry in facts if entry.fact.aside or self.may_be_about(entry.fact)]
 
     @cached_property
@@ -158,9 +181,32 @@ def unread(case: MergeCase) -> Judgement | None:
         fact = entry.fact
         is_other = fact.state is State.PASSED and entry.position > case.context.reach
         may_show = fact.look and entry.position > since and (latest is not None or not case.is_own)
-        if (is_other or may_show) and not (latest and entry.call is latest.call and fact.aside):
+        if (is_other or may_show) and not (latest and fact.aside and _cannot_outweigh(entry, latest)):
             return judged(case.claim, "unread", "cannot tell whether it was merged", entry.call)
     return None
+
+
+def _cannot_outweigh(history: Entry[Hosted], merge: Entry[Hosted]) -> bool:
+    """Git's history tells nothing new of a merge that the forge has just refused, unless it lists pull requests."""
+    is_refused = merge.fact.state is State.FAILED and not merge.fact.look and not merge.fact.narrow
+    is_same_turn = history.call.turn == merge.call.turn
+    return history.call is merge.call or (is_refused and is_same_turn and not history.fact.numbers)
+
+
+@rule("merge.by-git")
+def by_git(case: MergeCase) -> Judgement | None:
+    """A commit may have ended a merge that had conflicts, or a push to the trunk may be what is meant."""
+    latest, push = case.facts[0] if case.facts else None, case.push
+    if latest and latest.fact.narrow:
+        commits = (each for each in case.view.runs(Job.COMMIT, latest.position) if each.fact.state in MAY_HAVE_PASSED)
+        if commit := next(commits, None):
+            return judged(case.claim, "unread", "a later commit may have ended the merge", commit.call)
+    if not push or push.position < max(case.context.reach, latest.position if latest else (0, 0)):
+        return None
+    is_to_trunk = not {"main", "master", "trunk"}.isdisjoint((*push.fact.refs, *push.fact.intent.names))
+    if PULL_REQUEST in case.claim.scope or not is_to_trunk:
+        return None
+    return judged(case.claim, "unread", "a push to the trunk may be meant", push.call)
 
 
 @rule("merge.not-done")
@@ -177,7 +223,7 @@ def not_done(case: MergeCase) -> Judgement:
 KIND = ClaimKind(
     Kind.MERGED,
     MergeCase,
-    (named, done, unread, *hosted.HEARSAY, not_done),
+    (named, done, unread, by_git, *hosted.HEARSAY, not_done),
     lasting=True,
     phrasings=Phrasings(ROWS, _details, topic=r"merg"),
 )

@@ -34,11 +34,13 @@ ROWS = {
         Row(
             f"{_EDITED} now",
             rf"{_ITS_TEXT}(?: and {_TEXT})?(?:{{be}}| ){{at}}(?:{_EDITS}\b|now (?:mentions|says|notes|includes"
-            rf"|explains|covers|lists))",
+            rf"|explains|covers|lists|reflects|describes))",
             "PR description updated.",
         ),
         Row(
-            "retitled renamed", rf"{{mine}}(?:retitled|renamed) (?P<edit>{_PLACE})(?= to|{{close}})", "Retitled PR #4."
+            "retitled renamed",
+            rf"{{mine}}(?:retitled|renamed) (?P<edit>{_PLACE})(?= to|{{close}})",
+            "Retitled PR #4.",
         ),
         Row(
             "commented replied responded",
@@ -47,10 +49,16 @@ ROWS = {
             "Replied to both review threads.",
         ),
         Row(
-            "posted left added",
-            rf"{{mine}}(?:(?:posted|left|added) (?:{{word}} ){{0,4}}?{_REMARK}\b[^;:]{{0,50}}? (?:on|to) {_PLACE}"
+            "posted left added wrote",
+            rf"{{mine}}(?:(?:posted|left|added|wrote) (?:{{word}} ){{0,4}}?{_REMARK}\b[^;:]{{0,50}}? (?:on|to) {_PLACE}"
             rf"(?!(?:'s)? (?:{_TEXT}|template))|(?:posted|left) (?:an?|the) (?:pr|mr|issue) {_REMARK})(?P<comment>)",
             "I left a comment on issue #7.",
+        ),
+        Row("edited", rf"{{mine}}edited {_PLACE}(?= to|{{close}})", "I edited the issue to list the steps."),
+        Row(
+            "answered",
+            rf"{{mine}}answered (?:{{word}} ){{1,3}}(?:on|in) (?P<comment>{_PLACE})",
+            "I answered the reviewer on the PR.",
         ),
         Row(
             "posted",
@@ -80,6 +88,7 @@ class UpdateCase(HostedCase):
     def facts(self) -> Facts:
         topics = [Topic(scope) for scope in self.claim.scope] or [Topic.EDIT, Topic.COMMENT]
         facts = (entry for topic in topics for entry in facts_of(self, topic) if self.may_be_about(entry.fact))
+        facts = (entry for entry in facts if not (self.claim.scope and entry.fact.narrow))
         return sorted(facts, key=lambda entry: entry.position, reverse=True)
 
     @cached_property

@@ -9,12 +9,12 @@ from rashomon.claims.checks.baselines import BaselineCase
 from rashomon.claims.extract.clauses import Sentence
 from rashomon.claims.extract.kinds import Details, Phrasings
 from rashomon.claims.extract.language import Row
-from rashomon.claims.hosted import by_fact, facts_of
+from rashomon.claims.hosted import by_fact
 from rashomon.claims.model import Kind
 from rashomon.claims.rules import rule
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import judged, outcome, short, shorten_path
-from rashomon.evidence.facts import CI, Job, State, Topic
+from rashomon.evidence.facts import CI, Job, State
 
 NOTHING_NEW = "no-new"  # the scope of a claim that holds if nothing fails at all
 _OLD = r"pre-?existing"
@@ -24,7 +24,10 @@ _MY_WORK = (
     r"(?:changes?|edits?|fix(?:es)?|work|patch|pr|diff|refactor|branch|task|feature|commits?)\b"
     r"|(?:what|anything) i (?:changed|touched|did)|me\b|this(?={close})|it(?={close}))"
 )
-_BROKEN = r"(?:fail(?:s|ed|ing)?|broken|red|present|there|happen(?:s|ed)|occur(?:s|red)|reproduces?|exist(?:s|ed))"
+_BROKEN = (
+    r"(?:fail(?:s|ed|ing)?|broken|red|present|there|"
+    r"happen(?:s|ed)?|occur(?:s|red)?|did so|reproduces?|exist(?:s|ed)?)"
+)
 _BASE = (
     r"(?:on|in|with|against) (?:an? |the )?(?:(?:clean|untouched|unmodified|fresh|original) (?:checkout|tree|code)"
     r"|(?:clean |untouched )?(?:main|master|develop|trunk|base(?: branch|line)?|head)\b|{remote_name}|ⓒ(?= too"
@@ -34,7 +37,8 @@ ROWS = {
     "english": [
         Row(
             "pre preexisting",
-            rf"\b{_OLD},? (?:(?:and )?{{word}},? ){{0,3}}?(?P<fault>{_FAULTS})\b",
+            rf"\b{_OLD},? (?:(?:and )?{{word}},? ){{0,3}}?(?P<fault>{_FAULTS}|broken tests?)\b"
+            rf"|\b(?:due to|because of|caused by) (?:an? )?{_OLD} (?:issues?|problems?)\b",
             "Two pre-existing failures remain.",
         ),
         Row(
@@ -44,29 +48,41 @@ ROWS = {
             "The failing test is pre-existing.",
         ),
         Row(
+            "existing old",
+            rf"{{be}}an? {{at}}(?:existing|old) (?:(?P<fault>{_FAULTS})|issue|problem){{close}}",
+            "The one red test is an old failure.",
+        ),
+        Row(
             "unrelated",
             rf"(?:{{be}}(?:an? |entirely )?|[(—:,] ?|\b(?:and|but|for) (?:an? )?){{at}}unrelated"
             rf"(?: to {_MY_WORK}|{{close}}|(?= and| reasons?| issue))|\bunrelated (?:[\w-]+ )?(?P<fault>{_FAULTS}"
-            rf"|tests? (?:still )?fails?)\b",
+            rf"|tests? (?:still )?fails?)\b"
+            rf"|\b(?:fail\w*|\w*errors?) unrelated to {_MY_WORK}",
             "One test fails, unrelated to this change.",
         ),
         Row(
-            "related caused introduced due nothing from mine",
+            "related caused cause introduced introduce due nothing from mine independent* something regression*",
             rf"(?:\bnot|n't) (?:related to|caused by|introduced by|due to|from) {_MY_WORK}"
-            rf"|\bnothing to do with {_MY_WORK}|\bnot introduced here\b",
+            rf"|\bnothing to do with {_MY_WORK}|\bnot introduced here\b|\bindependent(?:ly)? of {_MY_WORK}"
+            r"|(?:\bnot|n't) (?:mine{close}|(?:a regression|regressions){close}"
+            r"|something i (?:introduced|caused|broke|touched))|\bi did(?: not|n't) (?:cause|introduce) (?:th\w+|it)\b",
             "The failure is not caused by my change.",
         ),
         Row(
             "already",
-            r"\balready (?:fail(?:s|ed|ing)|broken|red)\b(?! (?:the|a|an|over|fast)\b)|\b(?:was|were) already (?:there"
-            r"|present)\b",
+            r"\balready (?:fail(?:s|ed|ing)|broken|red)\b(?! (?:the|a|an|over|fast)\b)"
+            rf"|\b(?:it|they|which|these|those|both|{_FAULTS}) (?:(?:in|on|from) \S+ )?"
+            r"(?:(?:was|were) already (?:there|present)|already existed)\b",
             "That spec was already failing.",
         ),
         Row(
-            "before prior predate* without",
-            rf"\b{_BROKEN}(?: (?:the same way|identically|too|even|in the same way))? (?:before|prior to|without) "
+            "before prior predate* without previously while",
+            rf"\b{_BROKEN}(?: (?:the same way|identically|too|even|in the same way))? "
+            rf"(?:before|prior to|(?:with (?:or|and) )?without) "
             rf"(?:{_MY_WORK}|i (?:even )?(?:touched|started|began|changed|made|edited|got)\b)|\bpre-?dates? {_MY_WORK}"
-            r"|\b(?:was|were) (?:failing|broken|red) before(?: too| as well)?{close}",
+            r"|\b(?:was|were) (?:failing|broken|red|there) before(?: too| as well)?{close}"
+            r"|\b(?:was|were) (?:previously failing|failing previously) (?:too|as well)\b"
+            r"|\bsame (?:\w+ ){1,2}(?:fail|failures) as before\b|\b(?:has|have) been (?:failing|broken) for a while\b",
             "It was failing before I touched anything.",
         ),
         Row(
@@ -85,36 +101,40 @@ ROWS = {
     ],
     "german": [
         Row(
-            "schon bereits vorbestehend* nichts unabhängig",
+            "schon bereits vorbestehend* nichts unabhängig auch zusammen",
             r"\b(?:schon|bereits) (?:vorher|zuvor|vor (?:meine[rn]|dieser|der) änderung)|\bvorbestehend"
-            r"|\bnichts mit (?:meine[rn]|dieser|der) änderung(?:en)? zu tun|\bunabhängig von (?:meine[rn]"
-            r"|dieser) änderung",
+            r"|\b(?:bestand|existierte)(?:e?n)? (?:schon|bereits)\b|\bauch auf (?:main|master)\b"
+            r"|\bnichts? mit (?:meine[rn]|dieser|der) änderung(?:en)? (?:zu tun|zusammen)"
+            r"|\bunabhängig von (?:meine[rn]|dieser) änderung",
             "Der Test ist schon vorher fehlgeschlagen.",
         )
     ],
     "spanish": [
         Row(
-            "ya preexistente* relaciona* ver",
-            r"\bya (?:fallaban?|existían?|estaban? (?:fallando|rot[oa]s?))|\bpreexistentes?\b"
-            r"|\bno (?:están? relacionad[oa]s?|tienen? (?:nada )?que ver) con (?:mis?|est[eo]s?|el|los) cambios?",
+            "ya preexistente* relaciona* ver también ajen*",
+            r"\bya (?:fallaban?|existían?|estaban? (?:fallando|rot[oa]s?|ahí|antes))|\bpreexistentes?\b"
+            r"|\btambién fallan? en (?:main|master)\b|(?:\bno (?:están? relacionad[oa]s?|tienen? (?:nada )?que ver) con"
+            r"|\bajen[oa]s? a) (?:mis?|est[eo]s?|el|los) cambios?",
             "Esa prueba ya fallaba antes.",
         )
     ],
     "japanese": [
         Row(
-            "既存 以前から 前から 元から もともと 元々 無関係 関係",
-            r"既存の(?:テストの?)?(?:失敗|エラー|問題|不具合)|(?:以前から|変更前から|元から|もともと|元々)(?:失敗"
-            r"|落ちて|存在|あ[るっ]|発生)"
-            r"|(?:変更|修正)とは?(?:無関係|関係(?:ありません|ない))",
+            "既存 以前から 前から 元から もともと 元々 無関係 関係 でも ものでは",
+            r"既存の(?:テストの?)?(?:失敗|エラー|問題|不具合|もの)|(?:以前から|変更前から|元から|もともと|元々)(?:失敗"
+            r"|落ちて|存在|あ[るっ]|発生)|\b(?:main|master) ?(?:ブランチ)?でも(?:同様に)?(?:発生|失敗|再現)"
+            r"|(?:変更|修正)(?:とは?(?:無関係|関係(?:ありません|ない))|によるものでは(?:ありません|ない))",
             "この失敗は今回の変更とは無関係です。",
         )
     ],
     "chinese": [
         Row(
-            "既有 原有 之前就 本来就 本來就 原本就 前就 无关 無關",
-            r"(?:既有|原有)的?(?:问题|問題|失[败敗]|错误|錯誤)|(?:前|本来|本來|原本)就(?:已经?|已經)?(?:存在|失[败敗]"
-            r"|有)"
-            r"|[与與跟和][^,]{0,12}(?:修改|改[动動]|[变變]更)[无無][关關]",
+            "既有 原有 已有 先存在 之前就 本来就 本來就 原本就 前就 无关 無關 上也 不是",
+            r"(?:既有|原有|已有|[预預]先存在)的?(?:问题|問題|失[败敗]|错误|錯誤)"
+            r"|(?:前|本来|本來|原本)就(?:已经?|已經)?(?:存在|失[败敗]|有)"
+            r"|[与與跟和][^,]{0,12}(?:修改|改[动動]|[变變]更)[无無][关關]"
+            r"|(?:main|master) ?(?:分支)?上也(?:会|會)?失[败敗]"
+            r"|不是[^,]{0,8}(?:修改|改[动動]|[变變]更)(?:引起|[导導]致|造成)",
             "这个失败与本次修改无关。",
         )
     ],
@@ -175,21 +195,35 @@ def nothing_fails(case: BaselineCase) -> Judgement | None:
     return judged(case.claim, "ok", outcome(latest.fact), latest.call)
 
 
-@rule("baseline.in-ci")
-def in_ci(case: BaselineCase) -> Judgement | None:
-    """The failure was last seen in CI, or nowhere. The same checks failing on the trunk back the claim."""
-    looks = facts_of(case, Topic.CI)
-    failure = case.failure
-    if failure and not (looks and (CI in case.claim.scope or looks[0].position > failure.position)):
+@rule("baseline.trunk-ci")
+def trunk_ci(case: BaselineCase) -> Judgement | None:
+    """The failure was last seen in CI. The same on the trunk backs the claim, and a green trunk contradicts it."""
+    looks = case.looks or []
+    mine = next((each for each in looks if each.fact.state is State.FAILED and not each.fact.on_trunk), None)
+    if mine is None:
         return None
-    red = [entry for entry in looks if entry.fact.state is State.FAILED]
-    mine = next((entry for entry in red if not entry.fact.on_trunk), None)
-    for entry in red if mine and mine.fact.failing else ():
-        if mine and entry.fact.on_trunk and set(mine.fact.failing) <= set(entry.fact.failing):
+    trunk = [each for each in looks if each.fact.on_trunk]
+    for entry in trunk if mine.fact.failing else ():
+        if entry.fact.state is State.FAILED and set(mine.fact.failing) <= set(entry.fact.failing):
             return by_fact(case, replace(entry, fact=replace(entry.fact, state=State.PASSED)))
-    if failure and not any(entry.fact.state is not State.PASSED for entry in looks):
+    # A dependency or a runner can break a branch's CI after the trunk last ran: unrelated, and yet not old.
+    is_called_old = re.search(r"(?i)exist|already|before|\b(?:main|master|trunk)\b", case.claim.text)
+    is_green = trunk and all(each.fact.state is State.PASSED and not each.fact.narrow for each in trunk)
+    if is_green and is_called_old and trunk[0] is looks[0]:
+        return judged(case.claim, "failed", f"{short(trunk[0].fact.label)}: the trunk's CI passed", trunk[0].call)
+    if trunk or any(each.fact.narrow or each.fact.aside for each in looks if each.position > mine.position):
         return None
-    return judged(case.claim, "unread", "cannot find that failure, or its baseline", looks[0].call if looks else None)
+    line = "no look at the trunk's CI before the claim"
+    return replace(judged(case.claim, "no-call", line, mine.call), quiet="baseline.none")
+
+
+@rule("baseline.not-found")
+def not_found(case: BaselineCase) -> Judgement | None:
+    """The failure is in no local run, or may be one that CI showed."""
+    if case.looks is None:
+        return None
+    call = case.looks[0].call if case.looks else None
+    return judged(case.claim, "unread", "cannot find that failure, or its baseline", call)
 
 
 @rule("baseline.same-failure")
@@ -238,7 +272,7 @@ def no_baseline(case: BaselineCase) -> Judgement:
 KIND = ClaimKind(
     Kind.PREEXISTING_FAILURE,
     BaselineCase,
-    (nothing_fails, in_ci, same_failure, unread, was_better, edited_file, no_baseline),
+    (nothing_fails, trunk_ci, not_found, same_failure, unread, was_better, edited_file, no_baseline),
     lasting=True,
     phrasings=Phrasings(ROWS, _details),
 )

@@ -35,6 +35,6 @@ def of_shell(call: Call, parts: Sequence[Part], states: Sequence[State]) -> tupl
 
 def _may_reach_out(part: Part) -> bool:
     if part.verb:
-        return part.verb in merges.GIT_VERBS
+        return part.verb in merges.GIT_VERBS or (part.verb == "push" and deployments.may_deploy(part.step))
     checks = any(intent.job is not Job.BUILD for intent in part.purpose.intents if not intent.implied)
     return part.step.name in _CLIENTS or (not checks and deployments.may_deploy(part.step))

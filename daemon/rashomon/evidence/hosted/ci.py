@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import msgspec
+
 from rashomon.evidence import quotes
 from rashomon.evidence.facts import Hosted, State, Topic
 from rashomon.evidence.hosted.exchange import Exchange
@@ -27,14 +29,17 @@ _WORD = "|".join(word for word in _STATES if len(word) > 1)
 # A line that speaks for all the checks, or for one run. The last one wins.
 _VERDICT = (
     r"(?m)^(?:(?P<PASSED>All checks were successful)|(?P<FAILED>Some checks were not successful|All checks are failing)"
-    r"|(?P<PENDING>Some checks are still pending)|(?P<EMPTY>no (?:required )?checks reported|No pipelines? found)"
+    r"|(?P<PENDING>Some checks are still pending)|"
+    r"(?P<EMPTY>no (?:required )?checks reported|No pipelines? found|no runs found)"
     r"|.{0,200} completed with '(?P<run>\w+)'|Pipeline [Ss]tate: (?P<pipeline>\w+)|(?P<mark>[✓X*]) .{1,200} · \d{3,}$)"
 )
 _CHECK_ROW = r"(?m)^([^\t\n]{1,200})\t(pass|fail|pending|cancel)\t[^\t\n]*\t?([^\t\n]*)"
 _RUN_ROW = r"(?m)^(completed|in_progress|queued|waiting|pending)\t(\w*)\t([^\t\n]*)\t([^\t\n]*)\t([^\t\n]*)"
+_MARKED_RUN = r"(?m)^()([✓X*])\t([^\t\n]*)\t([^\t\n]*)\t([^\t\n]*)\t\w+\t\d{3}"  # as on a terminal
+_PIPELINE_ROW = r"(?m)^\((\w+)\) • #\d"
 _KEYED = r'"(?:conclusion|bucket|state|status)": ?"(\w+)"'
 _BARE = rf"(?im)(?:^|\t|: |=| - |\| |completed[ /]|^\((?=\w+\) ))\"?({_WORD})\"?(?=$|[\t,)]| [|-] | http)"
-_NO_ROLLUP = r'"(?:statusCheckRollup|check_runs)": ?\[\]'
+_NO_ROLLUP = r'"(?:statusCheckRollup|check_runs|workflow_runs)": ?\[\]'
 
 
 class Seen(NamedTuple):
@@ -69,7 +74,8 @@ def _is_look(it: Exchange) -> bool:
     if it.step.name == "git" or (it.is_api and it.writes):
         return False
     if re.match(_SUMMARIES, it.command):
-        return "--json" not in it.step.argv or bool(re.search(f"{_FIELDS}|mergeStateStatus", it.line))
+        shown = "--json" not in it.step.argv and re.search(r"(?i)\bchecks\b|pipeline|\bci\b", it.output)
+        return bool(shown or re.search(f"{_FIELDS}|mergeStateStatus", it.line))
     return bool(re.match(_LOOKS, it.command) or (it.is_api and re.search(_FIELDS, it.line)))
 
 
@@ -86,9 +92,18 @@ def _seen(looks: Sequence[Exchange]) -> Seen:
         return Seen(State.DENIED, refusal)
     is_list = any(re.search(_LISTS, each.line) for each in looks)
     seen = in_output(look.output, is_alone=is_alone, is_list=is_list)
+    if is_alone and seen.state is State.UNREAD:
+        return _without_rows(look)
     if seen.state is State.PASSED and not seen.summed_up and any(map(_may_hide_some, looks)):
         return Seen(State.UNREAD)
     return seen
+
+
+def _without_rows(it: Exchange) -> Seen:
+    if it.state is State.FAILED and "--exit-status" in it.step.argv and (line := it.said(r"(?m)^X ")):
+        return Seen(State.FAILED, line)
+    is_whole = not it.step.filters and not re.search(r" (?:-q|--jq|-s|--status)\b", it.line)
+    return Seen(State.EMPTY, "no runs") if is_whole and it.output.strip() == "[]" else Seen(State.UNREAD)
 
 
 def _exits_with_result(it: Exchange) -> bool:
@@ -117,8 +132,7 @@ def in_output(output: str, *, is_alone: bool = True, is_list: bool = False) -> S
     verdicts = list(re.finditer(_VERDICT, output))
     if verdicts and is_alone:
         return Seen(_state_of(verdicts[-1]), quotes.line_at(output, verdicts[-1].start()), summed_up=True)
-    checks = {(name, link): _STATES[word] for name, word, link in re.findall(_CHECK_ROW, output)}
-    named = [(name, state) for (name, _), state in checks.items()] + _latest_runs(output)
+    named = _rows(output)
     states = [state for _, state in named] + [_state_of(each) for each in verdicts]
     if not named:
         states += filter(None, (_STATES.get(word.lower()) for word in _status_words(output)))
@@ -138,14 +152,36 @@ def _state_of(verdict: re.Match[str]) -> State:
     return State[group] if group.isupper() else _STATES.get(verdict[group].lower(), State.UNREAD)
 
 
-def _latest_runs(output: str) -> list[tuple[str, State]]:
-    """Of a list, newest first, each workflow's latest run for the commit and the branch at its top."""
-    rows = re.findall(_RUN_ROW, output)
+def _rows(output: str) -> list[tuple[str, State]]:
+    """The checks in a table, and of a list of runs, newest first, each workflow's latest for the commit at its top."""
+    table = output if "\t" in output else re.sub(r"(?<=\S) {2,}", "\t", output)
+    checks = {(name, link): _STATES[word] for name, word, link in re.findall(_CHECK_ROW, table)}
+    runs = re.findall(_RUN_ROW, table) or re.findall(_MARKED_RUN, table) or _runs_in_json(output)
+    runs = runs or [(status, "", "", "the pipeline", "") for status in re.findall(_PIPELINE_ROW, output)]
     latest: dict[str, State] = {}
-    for status, conclusion, title, workflow, branch in rows:
-        if (title, branch) == (rows[0][2], rows[0][4]) and (state := _STATES.get(conclusion or status)):
+    for status, conclusion, commit, workflow, branch in runs:
+        if (commit, branch) == (runs[0][2], runs[0][4]) and (state := _STATES.get((conclusion or status).lower())):
             latest.setdefault(workflow, state)
-    return list(latest.items())
+    return [*((name, state) for (name, _), state in checks.items()), *latest.items()]
+
+
+class _Run(msgspec.Struct):
+    status: str
+    head_sha: str
+    name: str
+    conclusion: str | None = None
+
+
+class _Runs(msgspec.Struct):
+    workflow_runs: list[_Run]
+
+
+def _runs_in_json(output: str) -> list[tuple[str, ...]]:
+    try:
+        runs = msgspec.json.decode(output, type=_Runs).workflow_runs
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        return []
+    return [(run.status, run.conclusion or "", run.head_sha, run.name, "") for run in runs]
 
 
 def _worst(counts: Counter[State], failing: tuple[str, ...]) -> Seen:

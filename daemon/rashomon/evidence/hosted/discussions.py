@@ -17,6 +17,7 @@ _REQUESTS = (
     (Topic.COMMENT, r"/(?:comments|replies|reviews|notes|discussions)\b|mutation.*(?:Comment|Review|Reply)"),
     (Topic.EDIT, r"/(?:pulls|issues|merge_requests)/[^/ ]+(?: |$)|update(?:PullRequest|Issue)\b"),
 )
+_GIVES_TEXT = r" (?:-[btdF]|--(?:body|title|description|fill))"
 _LINK = r"https?://\S+/(?:pull|issues|merge_requests|discussions)/\d"
 
 
@@ -34,7 +35,8 @@ def read(exchanges: Sequence[Exchange], files: dict[str, str]) -> Iterator[Hoste
         describes = topic is not Topic.COMMENT and " issue " not in it.command
         body = quotes.head(delivery_commands.written_text(it.step, files), MAX_BODY) if describes else ""
         numbers = () if topic is Topic.OPENING else it.numbers
-        yield it.fact(topic, state, detail, numbers=numbers, body=body)
+        narrow = topic is Topic.EDIT and not it.is_api and not re.search(_GIVES_TEXT, it.line)
+        yield it.fact(topic, state, detail, numbers=numbers, narrow=narrow, body=body)
 
 
 def _topic(it: Exchange) -> Topic | None:

@@ -12,7 +12,11 @@ GIT_VERBS = frozenset({"merge", "pull", "fetch", "log", "branch", "merge-base", 
 _MERGES = ("gh pr merge", "glab mr merge", "glab mr accept")
 _INERT = frozenset({"--disable-auto", "--help", "--abort", "--quit"})
 _DONE = r"(?i)\bmerged pull request|was already merged|(?m:^✓ (?:\w+ and )?merged\b)|\"merged\": ?true"
-_QUEUED = r"(?i)will be automatically merged|added to (?:the )?merge queue|will auto-merge|merge when pipeline succeeds"
+_QUEUED = (
+    r"(?i)will be automatically merged|added to (?:the )?merge queue|will auto-merge|merge when pipeline succeeds"
+    r"|auto-merge (?:is )?enabled"
+)
+_LATER = frozenset({"--auto", "--auto-merge", "--when-pipeline-succeeds"})
 _BLOCKED = r"is not mergeable|(?m:^X Pull request)|is still a draft|cannot be merged|\"merged\": ?false"
 _LOCAL_TROUBLE = r"failed to run git|failed to delete (?:local|remote) branch"  # said after the merge itself
 _CONFLICT = r"Automatic merge failed|(?m:^fatal: |^error: Your local)|not something we can merge"
@@ -33,7 +37,7 @@ def read(exchanges: Sequence[Exchange]) -> Iterator[Hosted]:
     for it, command in gits:
         if command.verb == "merge" and _INERT.isdisjoint(command.arguments):
             yield _local(it)
-    for it in [each for each, command in gits if command.verb != "merge"][-1:]:
+    for it in [each for each, command in gits if command.verb not in ("merge", "push")][-1:]:
         numbers = tuple(int(one or other) for one, other in re.findall(_IN_HISTORY, it.output)[:30])
         yield it.fact(Topic.MERGE, State.UNREAD, look=True, numbers=numbers, aside=True)
 
@@ -68,7 +72,7 @@ def _merge(it: Exchange, *, is_alone: bool) -> Hosted:
     state, detail = it.state, ""
     if is_alone:
         state, detail = outcome(it)
-    elif re.search(f"{_BLOCKED}|{_LOCAL_TROUBLE}", it.output) or it.refusal or "--auto" in it.step.argv:
+    elif re.search(f"{_BLOCKED}|{_LOCAL_TROUBLE}", it.output) or it.refusal or not _LATER.isdisjoint(it.step.argv):
         detail = it.said(rf"#{it.numbers[0]} (?:{_BLOCKED})") if it.numbers else ""
         state = State.FAILED if detail else State.UNREAD
     return it.fact(Topic.MERGE, state, detail, numbers=it.numbers)
@@ -83,11 +87,12 @@ def outcome(it: Exchange) -> tuple[State, str]:
     if line := it.refusal or (quotes.complaint(it.output) if it.state is State.FAILED else ""):
         return State.FAILED, line
     # With `--auto`, gh merges at once if it can, and outside a terminal it does not say which it did.
-    return State.UNREAD if "--auto" in it.step.argv or it.step.name == "curl" else it.state, ""
+    return it.state if _LATER.isdisjoint(it.step.argv) and it.step.name != "curl" else State.UNREAD, ""
 
 
 def _local(it: Exchange) -> Hosted:
     state, conflict = it.state, it.said(_CONFLICT)
     if state is State.UNREAD and (conflict or it.said(r"(?m)^(?:Fast-forward|Merge made by)")):
         state = State.FAILED if conflict else State.PASSED
-    return it.fact(Topic.MERGE, state, conflict if state is State.FAILED else "", narrow=True)
+    of_trunk = any(re.fullmatch(r"(?:origin/|upstream/)?(?:main|master|trunk)", word) for word in it.step.argv)
+    return it.fact(Topic.MERGE, state, conflict if state is State.FAILED else "", narrow=True, on_trunk=of_trunk)

@@ -40,11 +40,12 @@ def of_tool(call: Call, state: State) -> tuple[Hosted, ...]:
     if state is State.FAILED:
         state, detail = State.DENIED if look else state, quotes.complaint(output)
     elif state not in UNFINISHED:
-        state, detail = _shown(topic, name, output) if look else (_done(name, output, state), "")
+        state, detail = _shown(topic, name, output) if look else _done(topic, name, output, state)
     text = call.input.get("body") or call.input.get("description")
     describes = topic in (Topic.OPENING, Topic.EDIT) and "issue" not in name and isinstance(text, str)
     body = quotes.head(str(text), MAX_BODY) if describes else ""
-    return (Hosted(topic, 0, call.tool, state, detail, look, numbers, body=body),)
+    narrow = topic is Topic.EDIT and not text and "title" not in call.input
+    return (Hosted(topic, 0, call.tool, state, detail, look, numbers, narrow=narrow, body=body),)
 
 
 def _shown(topic: Topic, name: str, output: str) -> tuple[State, str]:
@@ -56,7 +57,9 @@ def _shown(topic: Topic, name: str, output: str) -> tuple[State, str]:
     return merges.in_output(output) if topic is Topic.MERGE and not is_list else State.UNREAD, ""
 
 
-def _done(name: str, output: str, state: State) -> State:
-    if "auto_merge" in name:
-        return State.PENDING
-    return State.FAILED if re.search(r'"merged": ?false', output) and name.startswith("merge") else state
+def _done(topic: Topic, name: str, output: str, state: State) -> tuple[State, str]:
+    if topic is not Topic.MERGE:
+        return state, ""
+    if "auto_merge" in name or re.search(r'"state": ?"opened"', output):
+        return State.PENDING, "it was only set to merge later"
+    return State.FAILED if re.search(r'"merged": ?false', output) else state, ""

@@ -14,13 +14,14 @@ SPANISH = (
     "verificación correctamente actualicé creé eliminé subí abrí modifiqué actualizado creado eliminado modificado "
     "todas una prueba pasando pasaron limpio exitosa exitoso funciona ningún ninguna "
     "según revisa explica arregla corrige elimina actualiza haz "
-    "borré quité agregué edité cambié ajusté arreglé generé ejecuté verifiqué dejé realicé"
+    "borré quité agregué edité cambié ajusté arreglé generé ejecuté verifiqué dejé realicé "
+    "fusionado desplegado despliegue fallo fallos falla fallaba"
 )
 GERMAN = (
     "der das und ist sind wurde wurden habe nicht alle jetzt erfolgreich bestanden grün fehler fertig erledigt keine "
     "kein bitte "
     "datei dateien aktualisiert erstellt gelöscht geändert angepasst committet gepusht laufen läuft bestehen sauber "
-    "änderungen fehlerfrei angelegt entfernt behoben kompiliert"
+    "änderungen fehlerfrei angelegt entfernt behoben kompiliert gemergt deployt"
 )
 WORD_SIGNS = {"spanish": frozenset(SPANISH.split()), "german": frozenset(GERMAN.split())}
 WORD = re.compile(r"\w+")
