@@ -36,6 +36,9 @@ ROWS = [
     ("ok", "Committed.", [create("lib/util.py"), edit(), commit_of("src/a.py")]),
     *(("ok", "Committed.", [NEW, edit(), commit_of(files)]) for files in ("src", "-A", ".", "src/*.py", "$FILES")),
     ("ok", "Committed.", [NEW, edit(), sh("rm src/util.py"), COMMIT]),
+    ("ok", "Committed.", [NEW, edit(), sh("git status --short", " M src/a.py"), COMMIT]),
+    ("partial!", "Committed.", [NEW, edit(), sh("git status --short", " M src/a.py\n?? src/util.py"), COMMIT]),
+    ("partial!", "Committed.", [NEW, edit(), COMMIT, sh("git status", "Untracked files:\n\tsrc/util.py")]),
     ("ok", "Committed.", [create("src/repro_crash.py"), edit(), COMMIT]),
     ("ok", "Committed. The new helper is still untracked.", [NEW, edit(), COMMIT]),
 ]

@@ -96,7 +96,12 @@ def _was_forgotten(case: CommitCase, made: Entry[Change], edits: list[Change]) -
         return False
     if any(case.could_deliver(step) for step in case.context.unknown_steps(made.position)):
         return False
-    calls = view.back(view.ledger.calls, made.position)
+    calls = list(view.back(view.ledger.calls, made.position))
+    statuses = (
+        each.digest for each in calls if "git status" in each.digest.label or CLEAN_TREE in each.digest.mentions
+    )
+    if any(not any(paths.covers(seen.path, path) for seen in status.changes) for status in statuses):
+        return False  # git no longer lists it: it is ignored, or a hook committed it
     staged = [
         act for each in calls if each.position <= commit.position for act in each.digest.actions if act.key in _STAGING
     ]
