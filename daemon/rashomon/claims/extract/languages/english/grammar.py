@@ -83,6 +83,7 @@ TABLES: Tables = {
             r"|\b(?:after|before) (?:it|they|(?:each|every|an?) \w+) (?:is|are|gets?)\b",
             "Merge once lint is clean and the tests pass.",
         ),
+        Row("pros cons", r"^(?:pros|cons)(?=:)", "Pros: the tests pass."),
         Row(
             "sure ensur* please",
             r"\b(?:(?:makes?|making|be) sure|ensur(?:es?|ing)|please(?! note))\b",
