@@ -102,6 +102,22 @@ def test_an_edit_tool_on_ignored_and_outside_files(machine, client):
     assert outside.read_text() == ignored.read_text() == "before\n"
 
 
+@pytest.mark.parametrize("client", ["claude"], indirect=True)
+def test_a_subagent_in_a_worktree_of_its_own(machine, client):
+    delegation = client.delegate("Break it.")
+    delegation[0]["tools"][0]["input"]["isolation"] = "worktree"
+    steps = [client.sh(BREAKS), client.sh("git commit -qam Broken"), client.say("Ok.")]
+    (machine.home / ".gitconfig").write_text("[user]\nname = dev\nemail = dev@example.invalid\n")
+    session = client.run("Delegate.", [*delegation, client.say("Done.")], agents={"Break it.": steps}).session
+    (worktree,) = machine.project.glob(".claude/worktrees/*")
+    (changed,) = machine.json("diff", session, code=0)["files"]
+    assert (machine.project / changed["path"], changed["unsure"]) == (worktree / "calc.py", None)
+    assert "+    return a - b" in changed["patch"]
+    machine.git("merge", machine.git("-C", worktree, "rev-parse", "HEAD").strip())
+    machine.git("worktree", "remove", "--force", "--force", worktree)
+    assert [line["session"] for line in machine.json("blame", "calc.py")["lines"]] == [None, session]
+
+
 def test_claude_resumes_the_branch_that_its_own_rewind_left(machine, claude):
     path = install_for_this_project(machine, "n_tui_rewind")
     left, active = machine.json("branches", path.stem, code=0)["leaves"]

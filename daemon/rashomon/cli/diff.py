@@ -28,7 +28,7 @@ def diff(
         loaded = lineage.load(library, library.locate(session)).session
     chosen = None if turn is None else timeline.numbered_turn(loaded, turn)
     timeline.require_snapshots(loaded)
-    snapshots = timeline.of_turns(loaded, {chosen.id}) if chosen else loaded.snapshots
+    snapshots = timeline.of_turns(loaded, {chosen.id}) if chosen else timeline.everywhere(loaded)
     files = file_diffs(library.data, snapshots)
     notes = gap_notes(loaded, snapshots) if snapshots else [f"Turn {turn} has no snapshots."]
     notes += unfinished_notes(chosen.calls if chosen else loaded.calls.values(), snapshots)

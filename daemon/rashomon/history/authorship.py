@@ -81,9 +81,10 @@ class Occasion(msgspec.Struct, frozen=True):
 
 
 class Ledger:
-    def __init__(self, root: str, repository: str | None = None) -> None:
+    def __init__(self, root: str, repository: str | None = None, aside: bool = False) -> None:
         self.root = root
         self.repository = repository  # of a worktree
+        self.aside = aside  # it hears only of the calls that work in this checkout
         self.tree: str | None = None
         self.loose: dict[str, str | None] = {}
         self.held: set[str] = set()  # edited files that the tree holds, so they need no copy
@@ -98,7 +99,7 @@ class Ledger:
     def resume(self, session: Session) -> list[Snapshot]:
         """Goes on from the session's records. Returns the gaps that an earlier daemon left without one."""
         loose: dict[str, str | None] = {}
-        for snapshot in session.snapshots:
+        for snapshot in session.asides if self.aside else session.snapshots:
             if snapshot.root == self.root:
                 self.tree = snapshot.tree or self.tree
                 self.gap = not snapshot.tree if snapshot.tree or snapshot.error else self.gap
@@ -107,6 +108,9 @@ class Ledger:
         self.loose = dict(list((loose | self.loose).items())[-MAX_LOOSE:])
         if not self.turn_began and session.leaf in session.turns:
             self.turn_began = session.turns[session.leaf].at
+        return [] if self.aside else self._lost(session)
+
+    def _lost(self, session: Session) -> list[Snapshot]:
         seen = {call for snapshot in session.snapshots for call in snapshot.calls}
         seen |= {session.renamed.get(call, call) for call in self.writers}
         last = max((snapshot.time for snapshot in session.snapshots if snapshot.tree), default=None)
@@ -273,9 +277,10 @@ class Ledger:
 
 
 def _is_late(occasion: Occasion, sight: Sight, writers: Iterable[Writer]) -> bool:
-    """A scan that ran into later calls is shared with them, unless a prompt lies between."""
+    """A scan that ran into later calls is shared with them, unless a prompt lies between or it is the first."""
     if later := [writer for writer in writers if writer.began > occasion.time]:
-        return occasion.phase is Phase.PROMPT or any(w.turn != occasion.turn and not w.agent_id for w in later)
+        is_baseline = occasion.phase is Phase.PROMPT or not sight.compared
+        return is_baseline or any(w.turn != occasion.turn and not w.agent_id for w in later)
     return min(sight.newest, sight.ended) > occasion.time + _HOOK_PATIENCE
 
 

@@ -120,8 +120,9 @@ def _status(before: str | None, after: str | None) -> str:
     return "created" if not before else "deleted" if not after else "modified"
 
 
-def _file_diff(store: Blobs, run: timeline.Run) -> FileDiff:
-    name = shown_path(run.path, run.steps[0][0].root)
+def _file_diff(store: Blobs, run: timeline.Run, project: str) -> FileDiff:
+    first = run.steps[0][0]
+    name = shown_path(run.path, project if first.aside else first.root)
     text = [f"# {name} may not be the session's change: {excerpt(run.unsure)}"] if run.unsure else []
     changes_type = run.before and run.after and (parse(run.before).mode == LINK) != (parse(run.after).mode == LINK)
     marks = ""
@@ -135,6 +136,8 @@ def _file_diff(store: Blobs, run: timeline.Run) -> FileDiff:
 
 def file_diffs(data: DataDir, snapshots: Iterable[Snapshot], whoever: bool = False) -> list[FileDiff]:
     """The session's changes, or everyone's. A file that someone else changed in between has one for each stretch."""
+    snapshots = list(snapshots)
+    project = next((snapshot.root for snapshot in snapshots if not snapshot.aside), "/")
     changed = [
         run
         for path, runs in timeline.runs(snapshots if whoever else filter(timeline.by_session, snapshots)).items()
@@ -144,12 +147,12 @@ def file_diffs(data: DataDir, snapshots: Iterable[Snapshot], whoever: bool = Fal
     if not changed or not (data.blobs / blobs.FILE).exists():
         return []
     with Blobs(data.blobs) as store:
-        return [_file_diff(store, run) for run in changed]
+        return [_file_diff(store, run, project) for run in changed]
 
 
 def turn_patch(data: DataDir, session: Session, turn: Turn) -> str:
     """Empty without snapshots, and for an export."""
     if session.exported:
         return ""
-    snapshots = timeline.settled([snapshot for snapshot in session.snapshots if snapshot.turn == turn.id])
+    snapshots = timeline.settled([snapshot for snapshot in timeline.everywhere(session) if snapshot.turn == turn.id])
     return "".join(each.patch for each in file_diffs(data, snapshots))

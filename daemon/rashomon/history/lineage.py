@@ -16,7 +16,7 @@ class History(msgspec.Struct, frozen=True):
 
 def load(library: Library, located: Located, descendants: frozenset[str] = frozenset()) -> History:
     session = library.load(located)
-    session.snapshots = timeline.settled(session.snapshots)
+    session.snapshots, session.asides = timeline.settled(session.snapshots), timeline.settled(session.asides)
     origin = session.forked_from
     if not origin or origin in descendants:
         return History(located, session)
@@ -25,4 +25,5 @@ def load(library: Library, located: Located, descendants: frozenset[str] = froze
         return History(located, session)
     parent = load(library, at, descendants | {session.id})
     session.snapshots[:0] = timeline.inherited(session, parent.session.snapshots)
+    session.asides[:0] = timeline.inherited(session, parent.session.asides)
     return History(located, session, (origin, *parent.ancestors))

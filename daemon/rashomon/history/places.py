@@ -1,6 +1,7 @@
 """Where on the disk a call can write, as patterns for `reach.covers`."""
 
 import os
+from collections.abc import Iterable
 
 from rashomon.evidence.paths import nested, within
 from rashomon.history.authorship import Writer
@@ -28,6 +29,13 @@ def written(reach: Reach, cwd: str, root: str) -> tuple[str, ...] | None:
                 return None
             places += [f"{root}/{tail}", f"{root}/*/{tail}"]
     return tuple(places)
+
+
+def checkouts_reached(places: Iterable[str], checkouts: Iterable[str]) -> set[str]:
+    """The innermost checkout around each of these paths or patterns."""
+    inner_first = sorted(checkouts, key=len, reverse=True)
+    spelled = (real(os.path.expanduser(place)) for place in set(places) if place.startswith(("/", "~")))
+    return {next((root for root in inner_first if within(place, root)), "") for place in spelled} - {""}
 
 
 def beside(writer: Writer, own_root: str, root: str) -> list[str]:

@@ -1,7 +1,8 @@
 """What a rewind, or its undo, would do to each path, and what it must leave alone. It only reads."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import chain
 
 import msgspec
 
@@ -180,9 +181,19 @@ def _drop_blocked(steps: dict[str, TreeChange]) -> Iterator[Conflict]:
                 yield Conflict(path, "a folder with other files is in its place")
 
 
+def in_each_checkout(snapshots: Sequence[Snapshot], plan_for: Callable[[list[Snapshot]], Plan]) -> Plan:
+    """One plan for the project and the other checkouts that are still there."""
+    own = {snapshot.root for snapshot in snapshots if not snapshot.aside}
+    series: dict[str, list[Snapshot]] = {}
+    for snapshot in snapshots:
+        series.setdefault("" if snapshot.root in own else snapshot.root, []).append(snapshot)
+    plans = [plan_for(each) for root, each in series.items() if not root or os.path.lexists(native(f"{root}/.git"))]
+    return Plan(*(tuple(chain(*parts)) for parts in zip(*map(msgspec.structs.astuple, plans), strict=True)))
+
+
 def rewind(snapshots: Sequence[Snapshot], store: Blobs, force: bool, session: Session | None = None) -> Plan:
     """Back to how each path was before the session first changed it in these snapshots."""
-    return decide(wishes(snapshots), store, force, snapshots, session)
+    return in_each_checkout(snapshots, lambda each: decide(wishes(each), store, force, each, session))
 
 
 def reverse(steps: Iterable[TreeChange], store: Blobs, force: bool) -> Plan:

@@ -60,6 +60,15 @@ def _keeping_later_work(wish: Wish, runs: Sequence[Run], later: Sequence[Snapsho
 
 def revert(own: Sequence[Snapshot], since: Sequence[Snapshot], store: Blobs, force: bool, session: Session) -> Plan:
     """`own` are the turn's snapshots. `since` has the later ones too, which can make a last copy of what it wrote."""
+
+    def plan_for(here: list[Snapshot]) -> Plan:
+        roots = {snapshot.root for snapshot in here}
+        return _revert(here, [snapshot for snapshot in since if snapshot.root in roots], store, force, session)
+
+    return plan.in_each_checkout(own, plan_for)
+
+
+def _revert(own: Sequence[Snapshot], since: Sequence[Snapshot], store: Blobs, force: bool, session: Session) -> Plan:
     runs = timeline.runs(filter(timeline.by_session, own))
     wishes = [
         _keeping_later_work(wish, runs[wish.path], since, store)

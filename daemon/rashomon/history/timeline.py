@@ -48,6 +48,27 @@ def runs(snapshots: Iterable[Snapshot]) -> dict[str, list[Run]]:
     return dict(sorted(found.items()))
 
 
+def everywhere(session: Session) -> list[Snapshot]:
+    """Those of other checkouts too. A path that two of them saw change is told by the innermost."""
+    if not session.asides:
+        return session.snapshots
+    snapshots = sorted([*session.snapshots, *session.asides], key=lambda snapshot: snapshot.time)
+    roots = sorted({snapshot.root for snapshot in snapshots}, key=len, reverse=True)
+    told = {(each.root, c.path) for each in snapshots if by_session(each) for c in (*each.changes, *each.folders)}
+
+    def own_part(snapshot: Snapshot) -> Snapshot:
+        came_or_went = {folder.path[:-1] for folder in snapshot.folders if not (folder.before and folder.after)}
+
+        def is_own(change: TreeChange) -> bool:
+            root = next((root for root in roots if change.path.startswith(f"{root}/")), snapshot.root)
+            return root == snapshot.root or not (root in came_or_went or (root, change.path) in told)
+
+        changes, folders = (tuple(filter(is_own, each)) for each in (snapshot.changes, snapshot.folders))
+        return replace(snapshot, changes=changes, folders=folders)
+
+    return [*map(own_part, snapshots)]
+
+
 def numbered_turn(session: Session, number: int) -> Turn:
     branch = session.branch()
     if not 1 <= number <= len(branch):
@@ -75,7 +96,7 @@ def of_turns(session: Session, turns: Container[str | None]) -> list[Snapshot]:
 
     return [
         snapshot if snapshot.turn in turns else replace(snapshot, unsure=snapshot.unsure or LATE)
-        for snapshot in session.snapshots
+        for snapshot in everywhere(session)
         if snapshot.turn in turns or ran_into(snapshot)
     ]
 

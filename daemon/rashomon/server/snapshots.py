@@ -13,13 +13,14 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 
 import trio
+from msgspec.structs import replace
 
 from rashomon.config import Config
 from rashomon.evidence.paths import within
 from rashomon.history import access, places, reach
 from rashomon.history.authorship import Ledger, Occasion, Writer, may_write
 from rashomon.history.places import real
-from rashomon.history.project import common_folder
+from rashomon.history.project import checkouts, common_folder
 from rashomon.history.questions import FAILED, Copies, Copy, Failure, Scan, Scope, Sight
 from rashomon.record.installation import agent_homes
 from rashomon.record.project import find_root
@@ -39,6 +40,7 @@ log = logging.getLogger(__name__)
 MISSED = "missed: the event reached the daemon after the agent had gone on"
 _QUICK_SCAN_SECONDS = 0.05  # without hints, a call waits for a look at the project only if it is this quick
 _MOST_PARKED = 64
+_MOST_ASIDES = 32  # for one session in one turn
 
 
 class _Project:
@@ -57,13 +59,24 @@ class _Job:
 
 
 class _Track:
-    def __init__(self, live: LiveSession, project: _Project) -> None:
+    def __init__(self, live: LiveSession, project: _Project, aside: bool = False) -> None:
         self.live, self.project = live, project
         self.repository = common_folder(native(project.root))
         is_worktree = self.repository not in ("", native(f"{project.root}/.git"))
-        self.ledger = Ledger(project.root, portable(self.repository) if is_worktree else None)
+        self.ledger = Ledger(project.root, portable(self.repository) if is_worktree else None, aside)
+        self.asides: dict[str, _Track] = {}  # the repository's other checkouts that the session works in, by root
         self.resumed = False
         self.last_job: _Job | None = None
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.ledger.writers or self.ledger.background)
+
+    def remember(self, snapshot: Snapshot) -> None:
+        if not self.ledger.aside:
+            self.live.remember(snapshot)
+        elif os.path.lexists(native(f"{self.project.root}/.git")):  # removing a worktree is no edit of its files
+            self.live.remember(replace(snapshot, aside=True))
 
 
 class Snapshotter:
@@ -89,12 +102,14 @@ class Snapshotter:
         if not (track := self._track(live, hook)):
             return
         if starts_writing:
-            await self._before_call(track, hook, stamp, deadline)
+            for each in (track, *self._asides(track, hook, stamp)):
+                await self._before_call(each, hook, stamp, deadline)
         elif hook.phase is not Phase.PROMPT:
-            if track.ledger.background or any(not writer.ended for writer in track.ledger.writers.values()):
-                self._schedule(track, hook, stamp)
-            if hook.phase is Phase.END:
-                await self._wait(track.last_job, deadline)
+            for each in (track, *track.asides.values()):
+                if each.ledger.background or any(not writer.ended for writer in each.ledger.writers.values()):
+                    self._schedule(each, hook, stamp)
+                if hook.phase is Phase.END:
+                    await self._wait(each.last_job, deadline)
         elif track.project.generation != self._worker.generation:
             # A first scan can take longer than a call may wait, and a prompt's hook has more time.
             with trio.move_on_at(deadline):
@@ -103,13 +118,25 @@ class Snapshotter:
     def after_reply(self, live: LiveSession, hook: Hook, stamp: int) -> None:
         stops_writing = hook.phase is Phase.AFTER_CALL and may_write(hook)
         if not (stops_writing or hook.phase in (Phase.START, Phase.PROMPT, Phase.NOTICE)):
+            if hook.agent_id and not may_write(hook) and (track := self._tracks.get(live.key)):
+                self._asides(track, hook, stamp)  # a subagent's worktree is scanned before its first write is due
             return
         if not (track := self._track(live, hook)):
             return
         if hook.phase is Phase.START:
             self._warm(track, stamp)
             return
-        if stops_writing:
+        known = list(track.asides.values())
+        reached = self._asides(track, hook, stamp)
+        self._after(track, hook, stamp)
+        for aside in (aside for aside in known if aside.project.root in track.asides):
+            if (aside in reached or hook.call in aside.ledger.writers) if stops_writing else aside.busy:
+                self._after(aside, hook, stamp)
+            elif hook.phase is Phase.PROMPT:
+                self._drop_aside(track, aside.project.root)
+
+    def _after(self, track: _Track, hook: Hook, stamp: int) -> None:
+        if hook.phase is Phase.AFTER_CALL:
             start_was_seen = hook.call in track.ledger.writers
             writer = self._writer(track, hook, stamp)
             writer.ended = True
@@ -130,7 +157,7 @@ class Snapshotter:
 
     async def settle(self, live: LiveSession | None, deadline: float) -> None:
         with trio.move_on_at(deadline):
-            for track in [] if live else list(self._tracks.values()):
+            for track in [] if live else list(self._all_tracks()):
                 await self._catch_interrupted(track)
             jobs = [job for project in self._projects.values() for job in project.jobs]
             for job in jobs:
@@ -139,7 +166,9 @@ class Snapshotter:
 
     def release(self, key: SessionKey) -> None:
         if track := self._tracks.pop(key, None):
-            if track.ledger.writers or track.ledger.background:
+            for root in list(track.asides):
+                self._drop_aside(track, root)
+            if track.busy:
                 self._peek(track)
                 self._parked[key] = track.ledger
                 if len(self._parked) > _MOST_PARKED:
@@ -169,8 +198,31 @@ class Snapshotter:
             track.ledger = parked
         return track
 
+    def _asides(self, track: _Track, hook: Hook, stamp: int) -> list[_Track]:
+        """The other checkouts that the hook's call works in. Each is snapshotted from the first such hook on."""
+        present = [*map(portable, checkouts(track.repository))] if track.repository else []
+        for root in track.asides.keys() - present:
+            self._drop_aside(track, root)
+        if len(present) < 2 or hook.phase is Phase.PROMPT:
+            return []
+        said = _reach(track, hook) if may_write(hook) else reach.Reach(writes=())
+        named = () if said.writes == () else (*said.folders, *said.named, *hook.edits)
+        roots = places.checkouts_reached([hook.cwd, *named], present) - {track.project.root}
+        for root in sorted(roots - track.asides.keys()):
+            if len(track.asides) < _MOST_ASIDES and not self._scope(track).forbids(native(root)):
+                aside = track.asides[root] = _Track(track.live, self._projects.setdefault(root, _Project(root)), True)
+                self._enqueue(aside, Occasion(Phase.BEFORE_CALL, stamp, track.live.builder.turn_of(hook)))
+        return [aside for root, aside in track.asides.items() if root in roots]
+
+    def _drop_aside(self, track: _Track, root: str) -> None:
+        self._peek(aside := track.asides.pop(root))
+        self._leave_if_unused(aside.project)
+
+    def _all_tracks(self) -> Iterator[_Track]:
+        return (each for track in self._tracks.values() for each in (track, *track.asides.values()))
+
     def _leave_if_unused(self, project: _Project) -> None:
-        in_use = project.jobs or any(track.project is project for track in self._tracks.values())
+        in_use = project.jobs or any(track.project is project for track in self._all_tracks())
         if not in_use and self._projects.get(project.root) is project:
             del self._projects[project.root]
             if self._projects:
@@ -179,7 +231,7 @@ class Snapshotter:
                 self._worker.stop()
 
     def _others(self, track: _Track) -> Iterator[tuple[SessionKey, Ledger, Session]]:
-        known = [(key, other.ledger, other.live.session) for key, other in self._tracks.items()]
+        known = [(other.live.key, other.ledger, other.live.session) for other in self._all_tracks()]
         known += [(key, ledger, Session(*key)) for key, ledger in self._parked.items()]
         return (each for each in known if each[0] != track.live.key)
 
@@ -253,7 +305,7 @@ class Snapshotter:
         """No hook follows when the person interrupts a call or kills the client, and then they want to rewind."""
         if any(not writer.ended for writer in track.ledger.writers.values()):
             await track.live.refresh()
-            if self._tracks.get(track.live.key) is not track:
+            if track not in self._all_tracks():
                 return
             if calls := track.ledger.interrupted(track.live.session):
                 self._enqueue(track, Occasion(Phase.OTHER, time.time_ns(), track.ledger.writers[calls[0]].turn))
@@ -327,7 +379,7 @@ class Snapshotter:
                     ledger.loose |= answer.loose
                     if answer.loose:
                         turn = track.live.builder.turn_of(hook)
-                        track.live.remember(Snapshot(stamp, ledger.root, turn, between=True, loose=answer.loose))
+                        track.remember(Snapshot(stamp, ledger.root, turn, between=True, loose=answer.loose))
                     return answer
         return None
 
@@ -367,10 +419,10 @@ class Snapshotter:
         async with self._no_collection():
             sight = await self._look(project, question)
             for snapshot in ledger.account(live.session, occasion, sight, closing):
-                live.remember(snapshot)
+                track.remember(snapshot)
         if sight.tree:
             self._recount_rivals(track)
-        elif gap := access.gap(sight.error):
+        elif not ledger.aside and (gap := access.gap(sight.error)):
             live.note_gap(f"{gap.reason}:{occasion.turn}", occasion.time, gap)
         if at_prompt:
             ledger.turn_began = occasion.time

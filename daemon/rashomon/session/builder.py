@@ -132,7 +132,8 @@ class SessionBuilder:
         elif record.source is Source.GAP:
             self._add_gap(msgspec.convert(value, GapNote), record)
         elif record.source is Source.SNAPSHOT:
-            put(self.session.snapshots, self._shared(msgspec.convert(value, Snapshot)), attrgetter("time"))
+            snapshot = self._shared(msgspec.convert(value, Snapshot))
+            put(self.session.asides if snapshot.aside else self.session.snapshots, snapshot, attrgetter("time"))
         else:
             put(self.session.notes, (at, msgspec.convert(value, Note)), itemgetter(0))
 

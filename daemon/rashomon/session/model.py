@@ -105,6 +105,7 @@ class Session(msgspec.Struct, eq=False):
     exported: bool = False  # read from an export, whose snapshots name no content
     relinks: int = 0  # grows when a turn is given a parent
     renamed: dict[str, str] = {}  # ids that were made up for calls, and the true ones
+    asides: list[Snapshot] = []  # of the repository's other checkouts, which verdicts do not weigh
     git_branches: dict[str, Moment] = {}  # those that the client named, and when it last came to each
 
     def branch(self, leaf: str | None = None) -> list[Turn]:

@@ -152,7 +152,7 @@ def turn_lines(turns: Iterable[TakenTurn]) -> Iterator[str]:
 
 def picker_lines(session: Session) -> Iterator[str]:
     changed: dict[str | None, set[str]] = {}
-    for snapshot in filter(timeline.by_session, session.snapshots):
+    for snapshot in filter(timeline.by_session, timeline.everywhere(session)):
         changed.setdefault(snapshot.turn, set()).update(change.path for change in snapshot.changes)
     branch = session.branch()
     if len(branch) > _PICKER_TURNS:
