@@ -118,6 +118,7 @@ def test_spooled_events_get_gaps_and_what_follows_is_unsure(machine, project):
     session.prompt("Two.")
     lost = session.sh("echo lost > b.txt")
     machine.run("daemon", "start", code=0)
+    session.start()  # on a busy machine, the worker takes longer to start than a call waits
     session.settle()
     session.sh("touch later")
     assert [(each.calls, each.tree) for each in session.snapshots() if each.error] == [((), None), ((lost,), None)]

@@ -206,11 +206,12 @@ def test_tested_in_a_worktree_that_is_merged_and_removed(machine, session, place
     assert [(each["sessions"], each["checks"]["tests"]["state"]) for each in commits] == [([inside.id], "passed")] * 2
 
 
-def test_a_run_in_a_nested_worktree_is_about_that_worktree(machine, session):
-    session.sh("git worktree add -q -b side trees/side")
-    session.append("trees/side/src/calc.py", "ONE = 1")
-    session.check("cd trees/side && pytest -q")
-    session.sh("cd trees/side && git commit -qam One")
+@pytest.mark.parametrize("place", ["trees/side", "../side"])
+def test_a_run_in_the_sessions_second_worktree_is_about_that_worktree(machine, session, place):
+    session.sh(f"git worktree add -q -b side {place}")
+    session.append(f"{place}/src/calc.py", "ONE = 1")
+    session.check(f"cd {place} && pytest -q")
+    session.sh(f"cd {place} && git commit -qam One")
     assert state(machine, "side") == PASSED
     assert machine.json("verify", "side")["commits"][0]["sessions"] == [session.id]
     assert state(machine) == ("stale", ["src/calc.py"])

@@ -12,6 +12,7 @@ from rashomon.evidence import paths, shell
 from rashomon.evidence.facts import Change, Digest, Job, Run, State, Trait
 from rashomon.evidence.toolchains import FORMAT_CHECKERS, LANGUAGE_OF
 from rashomon.evidence.words import word_set
+from rashomon.history.timeline import everywhere
 from rashomon.session.model import Call, Session
 from rashomon.text import excerpt
 from rashomon.verify.relevance import Relevance
@@ -34,7 +35,8 @@ _ANY_PROJECT = Relevance()
 
 def gather(session: Session, digest_of: Callable[[Call], Digest], alarms: dict[str, int]) -> Work | None:
     """None if it could tell `verify` nothing."""
-    album = _Album(session.snapshots)
+    snapshots = everywhere(session)
+    album = _Album(snapshots)
     work = Work(alarms=dict(alarms))
     for call in session.calls.values():
         digest = digest_of(call)
@@ -43,7 +45,7 @@ def gather(session: Session, digest_of: Callable[[Call], Digest], alarms: dict[s
                 work.commits += [ref for ref in run.refs if re.fullmatch("[0-9a-f]{7,64}", ref)]
             elif call.live and _is_check(run):
                 work.checks.append(album.place(_check(run, call), run, digest))
-    for snapshot in session.snapshots:
+    for snapshot in snapshots:
         if snapshot.tree:
             work.looks.append(Look(snapshot.time, snapshot.root, snapshot.tree))
         if digests := [digest_of(session.calls[each]) for each in snapshot.calls if each in session.calls]:
