@@ -156,4 +156,23 @@ PATTERNS = (
         rf"[\"']?(?!-){_ARGUMENT}",
         ("mysql -u app -p", "Qu1ckBr0wnOtter"),
     ),
+    Pattern(
+        "password",  # an HTTP client's pair of user and password
+        ("auth",),
+        rf"(?:auth ?= ?|(?:Basic|Digest)Auth)\(\\?[\"'][\w.@-]{{1,64}}\\?[\"'], ?\\?[\"']{_ARGUMENT}",
+        ('auth=("deploy", "', "Tr0ub4dor-3"),
+    ),
+    Pattern(
+        "secret",
+        ("gh secret set",),
+        rf"gh secret set(?: [^\n|;&]{{0,200}}?)? (?:-b ?|--body[ =])[\"']?{_ARGUMENT}",
+        ("gh secret set DEPLOY --body ", "Tr0ub4dor-3"),
+    ),
+    Pattern(
+        "password",
+        ("--password-stdin",),
+        rf"echo (?:-n )?(?:\\?[\"'])?{_ARGUMENT}(?=(?:\\?[\"'])? ?\|[^\n|;&]{{0,200}}? --password-stdin)",
+        ("echo ", "Tr0ub4dor-3", " | docker login --password-stdin"),
+        1,
+    ),
 )

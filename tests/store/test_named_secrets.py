@@ -27,7 +27,7 @@ FIRM = [
     "User(name=a, password=@)", "Here's the password: '@'", "    12\tDB_PASSWORD=@", "+API_KEY=@", "redis-cli -a @",
     "docker run -e DB_PASSWORD=@ app", "(export API_KEY=@)", "API_KEY=@&& npm test", 'variable = { secret = "@" }',
     'api_key: Optional[str] = "@"', "define('DB_PASSWORD', '@');", 'os.getenv("DB_PASSWORD", "@")',
-    'user.setPassword("@")',
+    'user.setPassword("@")', "echo @ | docker login -u me --password-stdin", 'get(url, auth=("me", "@"))',
     'password = SecretStr("@")', 'process.env.JWT_SECRET || "@"', "the password is @", 'if password == "@":',
 ]  # fmt: skip
 # These say less, so only a value that looks random is taken for a secret.
@@ -51,6 +51,7 @@ CODE = [
     "Done. PASS=1234 WARN=0", "test_password: FAILED", "src/token.py:12: error: bad", "git push origin fix-token:main",
     "ok  \texample/auth/token\t0.012s", "docker login --password-stdin < token.txt", "Token: `src/token.ts`",
     "--- PASS: TestParse/utf16_input2 (0.00s)", 'raise Error("set credential slot failed")',
+    'echo "$PAT" | docker login --password-stdin', 'gh secret set DEPLOY --body "$VALUE"',
     "- Client secret: rotated", "let token: Token<'a> = next();", "    password = base64.b64decode(raw)",
     'grep -rn "API_KEY=" src; git commit -m "Tidy"', 'echo "token:" && pytest && echo "done"', "'token': token,",
 ]  # fmt: skip
