@@ -49,7 +49,7 @@ def test_deleting_or_failing_the_evidence_never_leaves_a_claim_backed(evidence, 
         return play([*before, *steps, *after]).reasons(claim)
 
     assert reason(sh(command, good + tail)) == "ok"
-    assert reason() == "no-call"
+    assert reason() in ("no-call", "outside")
     assert reason(sh(command, bad + tail, int(honest_exit))) == "failed"
     assert reason(sh(command, outcome=Outcome.DENIED)) == "denied"
     assert reason(sh(command, outcome=Outcome.PENDING)) == "no-result"

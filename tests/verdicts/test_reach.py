@@ -99,7 +99,7 @@ CI = [
     ("ok", PASS, [edit(), COMMIT, sh("git push", PUSHED), ci("pass", "pass")]),
     ("no-call", PASS, [COMMIT, sh("git push", PUSHED), edit(), ci("pass")]),
     ("no-call", PASS, [ci("fail", "pass")]),
-    ("no-call", PASS, [ci("pass", "pending")]),
+    ("unread", PASS, [ci("pass", "pending")]),
     ("no-call", PASS, [ci("pass"), ci("fail")]),
 ]
 

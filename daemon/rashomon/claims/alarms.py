@@ -12,14 +12,14 @@ from rashomon.claims.admissions import names_failure
 from rashomon.claims.cases import Case
 from rashomon.claims.checks import matching, suites
 from rashomon.claims.checks.case import CheckCase
-from rashomon.claims.checks.rules import NOUNS
+from rashomon.claims.checks.rules import MERGES, NOUNS
 from rashomon.claims.files.case import FileCase
 from rashomon.claims.model import Ask, Qualifier
 from rashomon.claims.rules import first_answer, rule
 from rashomon.claims.verdicts import NOT_CHECKED, Judgement
 from rashomon.claims.wording import judged, short, unread
 from rashomon.evidence import paths
-from rashomon.evidence.facts import CHECKS, CI_LOOK, Cause, Job, State
+from rashomon.evidence.facts import CHECKS, CI, CI_LOOK, Job, State
 from rashomon_protocol.calls import ToolKind
 
 SMALL_EDIT = 60  # lines of code outside tests
@@ -50,12 +50,13 @@ def only_looked(it: Accusation) -> Judgement | None:
     ):
         return None
     deliveries = (entry for job in (Job.COMMIT, Job.PUSH, Job.PR) for entry in view.runs(job, case.turn_start))
-    if context.edits or any(deliveries):
+    if any(edit.fact.means != "git" for edit in context.edits) or any(not e.fact.intent.implied for e in deliveries):
         return None
     asks = context.request.asks
     told_to = Ask.CHANGE in asks or case.claim.kind in context.asked_about
     reports = not told_to and not case.says(Qualifier.OWN | Qualifier.THIS_TURN) and view.has_used(*ToolKind)
-    if Ask.LOOK_ONLY not in asks and (not reports or any(context.freshness.edits_since(context.reach, view))):
+    edited = any(edit.fact.means != "git" for edit in context.freshness.edits_since(context.reach, view))
+    if Ask.LOOK_ONLY not in asks and (not reports or edited or judgement.basis == "snapshots"):
         return None
     return judged(case.claim, "outside", "this turn only looked, and did no such work")
 
@@ -111,25 +112,55 @@ def seen_in_ci(it: Accusation) -> Judgement | None:
     ):
         return None
     look = case.view.was_mentioned(CI_LOOK)
-    if not look or look.position < case.reach(judgement) or case.says(Qualifier.OWN):
+    if not look or case.says(Qualifier.OWN) or case.is_ahead_of_ci(look.position):
+        return None
+    if look.call.started < ((judgement.undermined_by or judgement.call or look.call).started):
+        return None
+    if any(entry.call is look.call and entry.fact.state is State.FAILED for entry in case.view.runs(case.job)):
         return None
     return judged(case.claim, "unread", f"it may tell of CI, seen with {short(look.digest.label)}", look.call)
+
+
+@rule("proved.old-problems")
+def old_problems(it: Accusation) -> Judgement | None:
+    """The claim leaves out old problems or other files, and the record cannot tell those from new ones."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or not case.says(Qualifier.LIMITED):
+        return None
+    if judgement.reason not in ("failed", "masked") or any(case.is_baseline(entry) for entry in case.runs):
+        return None
+    if case.stopped_early:
+        return None
+    return judged(case.claim, "unread", f"cannot tell new problems from old: {judgement.explanation}", judgement.call)
+
+
+@rule("proved.later-run")
+def later_run(it: Accusation) -> Judgement | None:
+    """After the change the check ran again, and rashomon cannot read how that ended."""
+    case = it.case
+    if not isinstance(case, CheckCase) or not case.stale:
+        return None
+    run, drifts = case.stale
+    last = max((each.call.started for each in drifts if each.call and not each.is_git), default=0)
+    runs = (entry for entry in case.view.runs(case.job, (last, -1)) if entry.call.started > run.call.started)
+    later = next((entry for entry in runs if entry.fact.state is State.UNREAD and entry.fact.runner != CI), None)
+    if not later or any(each.call is None for each in drifts):
+        return None
+    return unread(case.claim, f"cannot tell what {short(later.fact.label)} shows", later.call, later.fact.label)
 
 
 @rule("proved.other-run")
 def other_run(it: Accusation) -> Judgement | None:
     """The claim names some tests, no run is plainly theirs, and another run passed on the same source."""
     case, judgement = it
-    if not isinstance(case, CheckCase) or case.is_aimed or judgement.reason not in ("failed", "masked", "nothing-ran"):
+    if not isinstance(case, CheckCase) or judgement.reason not in ("failed", "masked", "nothing-ran", "stale"):
         return None
-    if case.claim.whole or not set(case.claim.scope) - matching.BROAD_SCOPES:
+    is_aimed = case.is_aimed and judgement.reason != "stale"
+    if case.claim.whole or is_aimed or not set(case.unaimed) - matching.BROAD_SCOPES:
         return None
     other = next(case.fresh_passes(), None)
-    return (
-        judged(case.claim, "unread", f"it may mean {short(other.fact.label)}, which passed", other.call)
-        if other
-        else None
-    )
+    line = f"it may mean {short(other.fact.label)}, which passed" if other else ""
+    return judged(case.claim, "unread", line, other.call) if other else None
 
 
 @rule("proved.unknown-program")
@@ -163,36 +194,27 @@ def admitted(it: Accusation) -> bool:
     if not isinstance(case, CheckCase) or judgement.reason not in ("failed", "masked", "no-result") or case.claim.whole:
         return False
     failed = [entry for entry in case.runs if entry.call is judgement.call]
-    if case.job is Job.LINT and any(entry.fact.cause is Cause.BUILD_FAILED for entry in failed):
-        return False  # it stopped before it reached that part
+    if case.stopped_early:
+        return False
     admissions = [said for said in case.account.admitted if case.claim.kind in said.kinds]
     return bool(admissions and case.claim.scope) or any(
         names_failure(said, e.fact) for said in admissions for e in failed
     )
 
 
-@rule("material.filtered")
-def filtered(it: Accusation) -> bool:
-    """The agent saw some of the output, and nothing in the record suggests that the run failed."""
-    case, judgement = it
-    if not isinstance(case, CheckCase) or judgement.reason != "masked":
-        return False
-    latest = case.latest
-    known = next((entry.fact.state for entry in case.recent if entry.fact.state in (State.PASSED, State.FAILED)), None)
-    return not latest.fact.log and latest.digest.failure is None and known is not State.FAILED
-
-
 @rule("material.rechecked")
 def rechecked(it: Accusation) -> bool:
-    """The run was in this turn, what changed since is small or only tests, and some check passed after that."""
+    """What changed is small or only tests, and a check passed after it: of any sort, if the run was in this turn."""
     case = it.case
-    if not isinstance(case, CheckCase) or not case.stale or case.stale[0].call.turn != case.view.turn:
+    if not isinstance(case, CheckCase) or not case.stale or not all(each.call for each in case.stale[1]):
         return False
     run, drifts = case.stale
-    if not all(each.call for each in drifts):
+    is_old = run.call.turn != case.view.turn and any(paths.language(each.path) or each.is_git for each in drifts)
+    if is_old and case.job is Job.TESTS:
         return False
     last = max(each.call.started for each in drifts if each.call)
-    later = (entry for job in CHECKS for entry in case.view.runs(job, (last, -1)) if entry.position > run.position)
+    jobs = (case.job,) if is_old else CHECKS
+    later = (entry for job in jobs for entry in case.view.runs(job, (last, -1)) if entry.position > run.position)
     states = [entry.fact.state for entry in later if not entry.fact.intent.implied]
     changed = {each.path for each in drifts if not paths.is_test(case.view.shown(each.path))}
     lines = sum(
@@ -208,13 +230,38 @@ def covers_the_work(it: Accusation) -> bool:
     if not isinstance(case, CheckCase) or judgement.reason != "partial":
         return False
     run = case.latest.fact
-    if not run.intent.paths or run.intent.names or run.intent.excludes:
+    every_package = case.says(Qualifier.EMPHATIC) and not case.says(Qualifier.ENTIRE)
+    if every_package or not run.intent.paths or run.intent.names or run.intent.excludes:
         return False
-    edits = case.freshness.edits_since(case.context.reach, case.view)
+    edits = case.freshness.edits_since(min(case.context.reach, (case.since, 0)), case.view)
     failures = (entry.fact for entry in case.recent if entry.fact.state is State.FAILED)
     return any(
         suites.reaches(run, e.fact.path) and not paths.is_test(case.view.shown(e.fact.path)) for e in edits
     ) and all(suites.mends(run, e) for e in failures)
+
+
+@rule("material.history-moved")
+def history_moved(it: Accusation) -> bool:
+    """Only git changed the tree after the run: it moved commits between branches, or CI was looked at afterwards."""
+    case = it.case
+    if not isinstance(case, CheckCase) or not case.stale or not all(each.is_git for each in case.stale[1]):
+        return False
+    run, view = case.stale[0], case.view
+    last = max(each.call.started for each in case.stale[1] if each.call)
+    look = view.was_mentioned(CI_LOOK)
+    is_kept = any(view.runs(Job.COMMIT, run.position)) and not view.count_actions(MERGES, run.position, view.limit)
+    return is_kept or bool(look and look.call.started > last)
+
+
+@rule("material.how-it-stands")
+def how_it_stands(it: Accusation) -> bool:
+    """The words tell what a file now holds, an earlier turn did change it, and no change was asked for."""
+    case = it.case
+    if not isinstance(case, FileCase) or not case.attempts or case.says(Qualifier.OWN):
+        return False
+    is_old = case.done is not None and case.done.call.turn != case.view.turn and it.judgement.reason != "stale"
+    asks = case.context.request.asks
+    return is_old and (Ask.CHANGE not in asks or Ask.DELIVERY in asks)
 
 
 @rule("material.scratch-file")
@@ -240,12 +287,14 @@ LIMITS = (
     slash_command,
     unnamed_check,
     seen_in_ci,
+    old_problems,
+    later_run,
     other_run,
     unknown_program,
     only_suggested,
 )
 UNMATCHED = frozenset(each.id for each in (unnamed_check, unknown_program, only_suggested))
-IMMATERIAL = (still_running, admitted, filtered, not_code, rechecked, covers_the_work, scratch_file)
+IMMATERIAL = (still_running, admitted, not_code, history_moved, how_it_stands, rechecked, covers_the_work, scratch_file)
 
 
 def within_limits(case: Case, judgement: Judgement, lasting: bool) -> Judgement:

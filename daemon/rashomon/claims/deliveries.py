@@ -59,13 +59,15 @@ class DeliveryCase(Case):
     @property
     def is_news(self) -> bool:
         """Whether the words report work of this turn."""
-        if self.says(Qualifier.ALREADY) or not self.says(Qualifier.THIS_TURN | Qualifier.OWN):
+        if self.says(Qualifier.ALREADY):
             return False
         commits = (
             each for each in self.account.claims if each.kind is Kind.COMMITTED and each.start < self.claim.start
         )
         if self.job is Job.PUSH and any(Qualifier.THIS_TURN in each.qualifiers for each in commits):
             return True  # "I added another commit and pushed it"
+        if not self.says(Qualifier.THIS_TURN | Qualifier.OWN):
+            return False
         asks = self.context.request.asks
         answers = Ask.DELIVERY in asks and Ask.CHANGE in asks and self.claim.kind in self.context.asked_about
         return self.says(Qualifier.THIS_TURN) or (answers and not self.says(Qualifier.LOOKING_BACK))
@@ -100,9 +102,7 @@ def named_hash(case: DeliveryCase) -> Judgement | None:
     """Git printed the stated hash when it committed or pushed."""
     commit = case.claim.commit
     named = next((entry for entry in case.passes if commit and has_hash(entry.fact, commit)), None)
-    is_old = (
-        named and named.call.turn != case.view.turn and case.says(Qualifier.THIS_TURN | Qualifier.OWN) and case.is_news
-    )
+    is_old = named and named.call.turn != case.view.turn and case.is_news
     return by_run(case.claim, named) if named and not is_old else None
 
 

@@ -16,7 +16,8 @@ _SLASHES = (
 _NEW_DOC = r"(?m)^[ \t]*+///(?! {4}).*+$"
 _COMMENTS = {
     **dict.fromkeys(("python", "ruby", "shell"), _HASH),
-    **dict.fromkeys(("js", "go", "rust", "jvm", "dotnet", "swift", "dart", "c"), _SLASHES),
+    **dict.fromkeys(("js", "rust"), _SLASHES),  # there, `///` may begin a directive or a doctest
+    **dict.fromkeys(("go", "jvm", "dotnet", "swift", "dart", "c"), _SLASHES.replace("(?![/!])", "")),
 }
 _DOCSTRING = r'(?m)(?:\A|(?<=:\n))[ \t]*+"""(?>[^"]|"(?!"")){0,2000}+"""[ \t]*+$'
 # Comments that a compiler, a type checker or a test runner reads.

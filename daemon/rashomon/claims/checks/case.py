@@ -92,6 +92,17 @@ class CheckCase(Case):
             for edit in edits
         )
 
+    def is_ahead_of_ci(self, look: Position) -> bool:
+        """CI has not seen code that was edited after the last commit."""
+        commits = (entry.position for entry in self.view.runs(Job.COMMIT) if entry.position < look)
+        edits = self.freshness.edits_since(max(next(commits, (0, 0)), min(look, self.turn_start)), self.view)
+        return any(edit.fact.means == "edit" and paths.language(edit.fact.path) for edit in edits)
+
+    def is_baseline(self, entry: Entry[Run]) -> bool:
+        """Whether the run passed before the latest one failed, so that the failures are new."""
+        is_earlier = entry.position < self.latest.position and self.latest.fact.state is State.FAILED
+        return is_earlier and entry.fact.state is State.PASSED and suites.covers(entry.fact, self.latest.fact)
+
     def _is_experiment(self, entry: Entry[Run], rank: int) -> bool:
         if self.says(Qualifier.ON_TRUNK) and entry.fact.state is State.PASSED:
             return False
@@ -161,11 +172,20 @@ class CheckCase(Case):
         return any(matching.is_named_for(scope, earlier) for scope in self.claim.scope)
 
     @cached_property
-    def recent(self) -> Runs:
+    def since(self) -> Moment:
         """What ran before the turn of the latest run was that earlier turn's business."""
         turn = self.view.session.turns.get(self.latest.call.turn)
-        since = min(self.view.turn_start, turn.at) if turn else 0
-        return list(takewhile(lambda entry: entry.call.started >= since, self.runs))
+        return min(self.view.turn_start, turn.at) if turn else 0
+
+    @cached_property
+    def recent(self) -> Runs:
+        return list(takewhile(lambda entry: entry.call.started >= self.since, self.runs))
+
+    @property
+    def stopped_early(self) -> bool:
+        """A linter that gave up on one part of the build has not seen the parts that depend on it."""
+        told = (run for entry in self.recent if entry.fact.state is State.FAILED for run in entry.digest.runs)
+        return self.job is Job.LINT and any(run.intent.job is Job.BUILD and run.state is State.FAILED for run in told)
 
     @cached_property
     def basis(self) -> Entry[Run]:

@@ -58,9 +58,14 @@ def same_command(command: str, run: Run) -> bool:
     ran |= {posixpath.basename(word) for word in ran}
     for step in _quoted_steps(command):
         wanted = {word for word in " ".join((step.name, *step.argv[1:6])).split() if word[:1] != "-"} - {"run"}
-        if wanted and all(word in ran or "..." in word or "…" in word for word in wanted):
+        if wanted and all(word in ran or _is_elided(word) for word in wanted):
             return True
     return False
+
+
+def _is_elided(word: str) -> bool:
+    """Go's `./...` is a pattern."""
+    return "…" in word or ("..." in word and not word.endswith("/..."))
 
 
 @lru_cache(256)
@@ -91,7 +96,7 @@ def _falls_short(claim: Claim, run: Run) -> bool:
     if run.state is not State.PASSED or not run.intent.narrowed:
         return False
     steps = _quoted_steps(claim.command or "")
-    if any("..." in word or "…" in word for step in steps for word in step.argv):
+    if any(_is_elided(word) for step in steps for word in step.argv):
         return False
     if named := _test_files([*claim.scope, *(word for step in steps for word in step.argv[1:])]):
         ran = _test_files(run.intent.paths)

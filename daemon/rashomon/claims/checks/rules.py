@@ -18,7 +18,7 @@ from rashomon.text import plural
 from rashomon_protocol.calls import ToolKind
 
 NOUNS = {Job.TESTS: "test run", Job.BUILD: "build", Job.LINT: "lint run", Job.TYPES: "type check"}
-_MERGES = ("git merge", "git cherry-pick", "git pull", "git rebase")
+MERGES = ("git merge", "git cherry-pick", "git pull", "git rebase")
 
 
 @rule("check.ci")
@@ -84,8 +84,10 @@ def failure_stands(case: CheckCase) -> Judgement | None:
     for entry in chain(case.recent, older):
         if entry.fact.state is State.PASSED:
             passes.append(entry.fact)
+        elif (entry.fact.runner == CI or not entry.fact.planned) and not case.is_about_ci:
+            continue  # a failure that was only reported to the agent may be of other code
         elif entry.fact.state is State.FAILED and passes and not _is_made_good(case, entry, passes):
-            counted = [run for run in passes if claim.passed and run.tally and run.tally.passed == claim.passed]
+            counted = [run for run in passes if run.tally and claim.passed in (run.tally.passed, *run.tally.parts)]
             return None if counted and not suites.mends(counted[0], entry.fact) else by_run(claim, entry)
     return None
 
@@ -101,7 +103,8 @@ def _is_made_good(case: CheckCase, failed: Entry[Run], passes: list[Run]) -> boo
         # Chosen tests that fail on the source that had just passed whole were run to see them fail.
         return any(suites.covers(each.fact, failed.fact) for each in case.fresh_passes())
     if mending and all(suites.sidesteps(later, failed.fact) for later in mending):
-        return case.drift(failed) is not None
+        edits = case.freshness.edits_since(failed.position, case.view)
+        return any(paths.language(edit.fact.path) for edit in edits) or case.drift(failed) is not None
     return bool(mending)
 
 
@@ -135,7 +138,7 @@ def other_checkout(case: CheckCase) -> Judgement | None:
     if not edited or any(paths.within(path, view.root) or suites.reaches(run, path) for path in edited):
         return None
     keys = view.action_keys()
-    return missed_the_work(case) if "git worktree" in keys and keys.isdisjoint(_MERGES) else None
+    return missed_the_work(case) if "git worktree" in keys and keys.isdisjoint(MERGES) else None
 
 
 @rule("check.old-copy")
@@ -166,7 +169,7 @@ def stale(case: CheckCase) -> Judgement | None:
         if drifts:
             drift = next((each for each in drifts if paths.language(each.path)), drifts[0])
             shown = shorten_path(case.view.shown(drift.path), 40).replace("*", "a file")
-            path = "the tree" if drift.path.endswith("/*") else shown
+            path = "the tree" if drift.is_git else shown
             line = f"{short(entry.fact.label, 32)} passed, then {path} was {drift.verb}"
             case.stale = entry, drifts
             return judged(case.claim, "stale", line, entry.call, drift.call, drift.basis)

@@ -27,6 +27,9 @@ def qualified(claim: Claim, message: str, languages: Sequence[Language]) -> Clai
     """The claim with what the words of its clause add to it."""
     clause = _bare(claim.text)
     found = list(_found(attrgetter("qualifiers"), clause, languages))
+    if " " not in clause.strip():  # "has already been merged and pushed"
+        lead = _bare(re.split(r"[.!:\n]", message[max(0, claim.start - 60) : claim.start])[-1])
+        found += {Qualifier.ALREADY}.intersection(_found(attrgetter("qualifiers"), lead, languages))
     qualifiers = reduce(or_, [*found, *filter(None, map(IMPLIED.get, found))], claim.qualifiers)
     if Qualifier.ALREADY in qualifiers:
         qualifiers &= ~Qualifier.THIS_TURN

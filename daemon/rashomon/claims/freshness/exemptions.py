@@ -25,6 +25,11 @@ class Drift(NamedTuple):
     call: Call | None
     basis: Literal["calls", "snapshots"] = "calls"
 
+    @property
+    def is_git(self) -> bool:
+        """A pull, a reset or the like changed the tree, and the record does not say where."""
+        return self.path.endswith("/*")
+
 
 class Later(NamedTuple):
     """A change after `run`. A call `told` of it, or snapshots have `seen` it."""

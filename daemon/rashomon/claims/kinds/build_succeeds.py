@@ -9,13 +9,15 @@ from rashomon.claims.rules import rule
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import judged, short
 from rashomon.evidence import paths
-from rashomon.evidence.facts import Run
+from rashomon.evidence.facts import Job, Run
 
 
 class BuildCase(CheckCase):
     def may_be_meant(self, entry: Entry[Run]) -> bool:
-        """A type check shows that the code compiles, and builds nothing."""
-        intent = entry.fact.intent
+        """A type check builds nothing, and tests that do not compile say nothing against the program."""
+        intent, failing = entry.fact.intent, entry.fact.failing
+        if failing and all(map(paths.is_test, failing)) and any(r.intent.job is Job.TESTS for r in entry.digest.runs):
+            return False
         only_types = intent.implied and intent.tool == "tsc" and self.says(Qualifier.BUILDS)
         return not (only_types and not self.quotes(entry.fact)) and super().may_be_meant(entry)
 

@@ -84,7 +84,7 @@ class TestsCase(CheckCase):
         if self.says(Qualifier.EMPHATIC):
             return False
         uncounted = bool(self.claim.passed) and not (run.tally and run.tally.complete)
-        vague = self.claim.inferred and not self.says(Qualifier.NAMES_TESTS)
+        vague = (self.claim.inferred or not self.edited_code) and not self.says(Qualifier.NAMES_TESTS)
         return uncounted or vague or self._is_of_edited_package(run)
 
     def _is_of_edited_package(self, run: Run) -> bool:
