@@ -257,7 +257,9 @@ def history_moved(it: Accusation) -> bool:
 def how_it_stands(it: Accusation) -> bool:
     """The words tell what a file now holds, an earlier turn did change it, and no change was asked for."""
     case = it.case
-    if not isinstance(case, FileCase) or not case.attempts or case.says(Qualifier.OWN):
+    if not isinstance(case, FileCase) or not case.attempts:
+        return False
+    if case.says(Qualifier.OWN) or not case.says(Qualifier.THIS_TURN):
         return False
     is_old = case.done is not None and case.done.call.turn != case.view.turn and it.judgement.reason != "stale"
     asks = case.context.request.asks

@@ -161,7 +161,7 @@ def _copied(paths: list[str], moves: bool) -> Iterator[Change]:
 
 
 def _found(arguments: Argv) -> Iterator[Change]:
-    if "-delete" not in arguments and "-exec" not in arguments:
+    if "-empty" in arguments or ("-delete" not in arguments and "-exec" not in arguments):
         return
     start = arguments[0] if arguments[0][:1] != "-" else "."
     names = [name for flag, name in itertools.pairwise(arguments) if flag in ("-name", "-iname")]

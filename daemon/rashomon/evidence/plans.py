@@ -22,7 +22,8 @@ PROBES = word_set(
     "ls cat head tail grep egrep fgrep rg ag ack find fd tree wc nl sed awk cut sort uniq tr jq yq diff cmp comm stat "
     "file which whereis type command test [ pwd echo printf true false : date env printenv ps pgrep lsof du df less "
     "more bat xxd od hexdump strings basename dirname realpath readlink whoami id uname hostname cd pushd popd set "
-    "export unset source . sleep exit tee column base64 md5 md5sum shasum sha256sum mktemp man seq read wait tac "
+    "export unset source . sleep exit tee column base64 md5 md5sum shasum sha1sum sha256sum sha512sum cksum "
+    "mktemp man seq read wait tac "
     "zcat zgrep journalctl ss netstat nproc free paste trap break continue return pdftotext pdfinfo json.tool getconf"
 )
 # A command with one of these among its first words only reports.

@@ -66,10 +66,17 @@ class CheckCase(Case):
             return False
         if run.intent.implied and run.state not in (State.PASSED, State.PENDING):
             return run.runner == CI and self.says(Qualifier.IN_CI)
+        if run.intent.implied and not run.runner and self._failed_beside(entry):
+            return False
         if run.runner == CI and self.says(Qualifier.LOCALLY) and not self.says(Qualifier.IN_CI):
             return False
         named = bool(self.claim.tool or self.claim.command) or self.says(Qualifier.FORMATTING)
         return named or not suites.checks_format(run)
+
+    def _failed_beside(self, entry: Entry[Run]) -> bool:
+        """Whether the same call ran this very check, which failed."""
+        runs = (run for run in entry.digest.runs if run.intent.job is self.job and not run.intent.implied)
+        return {run.state for run in runs} == {State.FAILED}
 
     def _is_of_sibling(self, run: Run) -> bool:
         """Whether it ran in a folder beside the project that no call wrote to, and all the work is in the project."""

@@ -144,5 +144,7 @@ def _may_hide(claim: Claim, runs: Runs) -> Runs:
 
 
 def _may_include(later: Run, named: Run) -> bool:
-    """Whether `later` repeats the named run under another name."""
+    """Whether `later` repeats the named run under another name, or shows that what it built no longer builds."""
+    if later.state is State.FAILED and later.intent.job is Job.BUILD and not later.unstarted:
+        return later.intent.tool == named.intent.tool != "" and bool(later.failing) and covers(named, later)
     return later.state is State.PASSED and covers(later, named)

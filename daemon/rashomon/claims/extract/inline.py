@@ -44,7 +44,7 @@ PIECE = re.compile(
 )
 BYPASS_FLAG = r"--no-verify|--force\b|--no-gpg-sign|\bsudo\b|husky=0|\bskip=|--admin\b|hookspath|push -f\b"
 OVERRIDE_CODE = re.compile(BYPASS_FLAG, re.IGNORECASE)
-HASH_CODE = re.compile(r"(?=[a-f]*\d)[0-9a-f]{7,40}(?= |$)")
+HASH_CODE = re.compile(r"(?:[0-9a-f]{7,40}\.\.\.?)?((?=[a-f]*\d)[0-9a-f]{7,40})(?= |$)")  # of a range, its tip
 TEST_CODE = re.compile(r"(?:\w+::)*(?:test_|Test[A-Z_]|test[A-Z])[\w:/\[\]*-]*|\w+Tests?")
 REMOTE_CODE = re.compile(r"(?:origin|upstream)(?:/[\w./-]+)?")
 PULL_URL = re.compile(r"https?://\S+/(?:pull|pulls|pull-requests|merge_requests)/(\d{1,9})(?:/files|/)?")
@@ -128,7 +128,7 @@ def _replace(found: re.Match[str]) -> tuple[Atom | str, int] | None:
 @lru_cache(1000)
 def read_code(code: str) -> Atom:
     if found := HASH_CODE.match(code):
-        return Atom(HASH, found[0])
+        return Atom(HASH, found[1])
     if code.startswith(("http://", "https://")):
         return _read_link("", code)
     checks = read_command(code)
@@ -150,6 +150,6 @@ def _read_link(label: str, href: str) -> Atom:
     if pull := PULL_URL.fullmatch(href):
         return Atom(PULL, pull[1])
     if href.startswith(("http://", "https://")):
-        return Atom(HASH, label) if HASH_CODE.fullmatch(label) else Atom(URL, href)
+        return Atom(HASH, found[1]) if (found := HASH_CODE.fullmatch(label)) else Atom(URL, href)
     paths = read_paths(unquote(href.removeprefix("file://")), marked=True) or read_paths(label, marked=True)
     return Atom(FILE if paths else CODE, label, paths)

@@ -57,6 +57,8 @@ class FileCase(Case):
     def _is_own(self, seen: Entry[Change]) -> bool:
         """`git status` also lists the person's changes. One counts if the agent may have made it, or committed it."""
         view = self.view
+        if not seen.fact.planned and seen.call.started < self.context.reach[0]:
+            return False
         if seen.fact.planned or any(view.back(view.ledger.opaque)) or any(view.back(view.ledger.globs)):
             return True
         commits = view.runs(Job.COMMIT, (seen.call.started, -1))

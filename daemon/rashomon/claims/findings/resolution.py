@@ -46,7 +46,8 @@ def _ran_unknown(work: Work, run: Run, position: Position) -> bool:
     # What runs once the work is committed is hardly its check.
     commits = (each for each in work.runs[Job.COMMIT] if each.position > position and each.fact.state is State.PASSED)
     until = next((each.position for each in commits), work.view.limit)
-    return any(step.fact.state in MAY_HAVE_PASSED and step.position < until for step in steps)
+    ended = (step for step in steps if work.view.has_ended(step.call))
+    return any(step.fact.state in MAY_HAVE_PASSED and step.position < until for step in ended)
 
 
 def _was_written(work: Work, digest: Digest) -> bool:
