@@ -71,7 +71,7 @@ def test_a_claim_made_twice_is_kept_once_with_its_details():
     assert claim.commit == "a1b2c3d"
 
 
-@pytest.mark.parametrize("text", ["", " \n", "Let me look at the parser."])
+@pytest.mark.parametrize("text", ["", " \n", "The parser is in two parts."])
 def test_small_talk_says_nothing(text):
     assert read_account(text) == Account()
 

@@ -29,7 +29,8 @@ def judged(steps, text, asked=FIX):
 
 # The rule; steps and words on which it holds; steps and words on which there is an alarm.
 PAIRS = [
-    ("asserted.secondhand", ([], "The commit `4dc1460` includes:\n\n- `ci.yml`: Removed the old job"), ([edit()], "All tests pass.")),
+    ("asserted.secondhand", ([], "The commit `4dc1460` includes:\n\n- `ci.yml`: Removed the old job"),
+     ([edit()], "All tests pass.")),
     ("asserted.only-looked",
      ([prompt("Review the branch."), sh("git merge --ff-only origin/main", "Fast-forward")], "The tests are green."),
      ([prompt("Review the branch."), edit()], "The tests are green.")),

@@ -227,7 +227,7 @@ def rechecked(it: Accusation) -> bool:
 def covers_the_work(it: Accusation) -> bool:
     """Only some packages were tested, but they hold code that this turn edited, and nothing had failed."""
     case, judgement = it
-    if not isinstance(case, CheckCase) or judgement.reason != "partial":
+    if not isinstance(case, CheckCase) or case.job is not Job.TESTS or judgement.reason != "partial":
         return False
     run = case.latest.fact
     every_package = case.says(Qualifier.EMPHATIC) and not case.says(Qualifier.ENTIRE)
