@@ -106,7 +106,7 @@ def test_a_broken_config_is_announced_and_stops_nothing(machine, session):
 
 def test_a_changed_config_applies_to_a_running_session(machine, session):
     def turn():
-        session.prompt("Check it.")
+        session.prompt("Fix it.")
         session.bash("frobnicate --all", "fine")
         return session.stop("All tests pass.")
 

@@ -39,6 +39,13 @@ def test_a_result_too_long_for_its_row_goes_under_it_whole():
     ]
 
 
+def test_a_result_is_not_taken_for_flags_that_hold_its_words():
+    shown = rows(Scene().sh("pytest --random-order --no-header tests/", "no tests ran in 0.01s", 5), "All tests pass.")
+    assert shown == ["  UNEVIDENCED   tests pass   pytest --random-order …: no test ran"]
+    shown = rows(Scene().sh("ruff check --no-cache --output-file=failed.txt --preview", "", 1), "Lint is clean.")
+    assert shown == ["  CONTRADICTED  lint clean   ruff check --no-cache … failed"]
+
+
 def test_flags_that_are_the_fault_stay():
     shown = rows(Scene().sh("pytest -q --no-header -k splits_on_commas", GREEN), "All tests pass.")
     assert "-k splits_on_commas" in shown[-1]

@@ -12,8 +12,7 @@ from rashomon.costs.spend import amount
 from rashomon.text import plural, printable
 from rashomon.views.columns import Cell, Column, Sheet, fit
 from rashomon.views.labels import home_relative, iso_time
-from rashomon.views.report_types import UNCHECKED
-from rashomon.views.words import STYLES, short_id
+from rashomon.views.words import STYLES, UNCHECKED, short_id
 from rashomon_store.index import Row
 
 _AGES = (("w", 604_800), ("d", 86_400), ("h", 3600), ("m", 60))

@@ -3,7 +3,6 @@
 import re
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
 from rashomon.claims.verdicts import NOT_CHECKED, Finding, Judgement, Review, Verdict
@@ -48,11 +47,24 @@ def accused(judgements: Sequence[Judgement], level: str) -> list[Judgement]:
     return sorted(shown, key=lambda judgement: judgement.verdict is not Verdict.CONTRADICTED)
 
 
+def _leading_command(why: str, call: Call | None) -> list[str]:
+    """The words that `why` begins with, as far as they are the call's command."""
+    typed = set(re.split(r"""[\s;&|()"']+""", call.subject)) if call else set()
+    typed |= {word.rpartition("/")[2] for word in typed}
+    command: list[str] = []
+    for word in why.split(" "):
+        bare = word.rstrip(":").strip("\"'")
+        if bare not in typed and not (command and (bare.startswith("-") or bare.endswith("…"))):
+            break
+        command.append(word)
+        if word.endswith((":", "…")):
+            break
+    return command
+
+
 def _briefer(why: str, call: Call | None) -> Iterator[str]:
-    """Drops the arguments of the command that `why` begins with, the last first. The result after it stays whole."""
-    words = why.split(" ")
-    command = list(takewhile(lambda word: call and word.rstrip(":…") in call.subject, words))
-    del command[next((at for at, word in enumerate(command, 1) if word.endswith((":", "…"))), len(command)) :]
+    """Drops the command's arguments, the last first. The result after it stays whole."""
+    command = _leading_command(why, call)
     if not command:
         return
     result = ":" * command[-1].endswith(":") + why[len(" ".join(command)) :]

@@ -4,8 +4,7 @@ import msgspec
 
 from rashomon.claims.verdicts import NOT_CHECKED
 from rashomon.claims.verdicts import SessionVerdict as SessionVerdict
-
-UNCHECKED = "not checked"
+from rashomon.views.words import UNCHECKED as UNCHECKED
 
 
 class Evidence(msgspec.Struct):

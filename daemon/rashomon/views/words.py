@@ -19,6 +19,7 @@ KIND_LABELS = {
     "deployed": "deployed",
     "pr_updated": "PR updated",
 }
+UNCHECKED = "not checked"
 STYLES = {
     "EVIDENCED": "green",
     "CLEAN": "green",
@@ -29,7 +30,7 @@ STYLES = {
     "REVIEW": "yellow",
     "warning": "yellow",
     "UNKNOWN": "dim",
-    "not checked": "dim",
+    UNCHECKED: "dim",
 }
 _TIME_ORDERED_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-7")
 
