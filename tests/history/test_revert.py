@@ -58,6 +58,16 @@ def test_the_persons_edit_in_the_middle_of_the_turn_stays(project, session):
     assert (project / "src/a.txt").read_text() == "one\nmine\nthree\n"
 
 
+def test_a_rewind_takes_a_revert_of_one_of_its_turns_for_nobody_elses_change(project, session):
+    session.turn("One.", "sed -i s/one/1/ src/a.txt")
+    session.turn("Two.", "sed -i s/three/3/ src/a.txt")
+    reverted(session, 1)
+    session.turn("Three.", "echo four >> src/a.txt")
+    assert rewound(session, 2)["conflicts"] == ["src/a.txt"]  # it would bring turn 1 back
+    assert rewound(session, 1)["restored"] == ["src/a.txt"]
+    assert (project / "src/a.txt").read_text() == "one\ntwo\nthree\n"
+
+
 def test_a_file_that_the_turn_left_as_it_was_is_not_touched(project, session):
     session.turn("One.", "echo 1 > scratch; echo 1 >> b.txt", "rm scratch; echo keep > b.txt")
     session.turn("Two.", "echo 2 > scratch; echo 2 > b.txt")

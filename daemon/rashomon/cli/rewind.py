@@ -90,7 +90,7 @@ class _Command:
         self.turns: list[TakenTurn] = []
 
     def rewind(self, selector: str | None, number: int | None) -> "Plan":
-        from rashomon.history import fork, plan, timeline
+        from rashomon.history import fork, plan, timeline, undo
         from rashomon.text import excerpt
         from rashomon.views.rewind import taken_back
         from rashomon.views.words import short_id
@@ -110,7 +110,8 @@ class _Command:
             self.notes.append(f"Only the files go back; the conversation cannot be forked: {excerpt(str(error), 300)}")
         label = f"session {excerpt(short_id(session.id))} to just before turn {number}"
         with Blobs(self.library.data.blobs) as store:
-            planned = plan.rewind(snapshots, store, self.force, session)
+            reverts = undo.reverts(self.library.data, {snapshot.turn for snapshot in snapshots})
+            planned = plan.rewind(snapshots, store, self.force, session, reverts)
             return self._take_back("rewind", label, history, turn, planned, store)
 
     def revert(self, selector: str | None, number: int | None) -> "Plan":
@@ -162,7 +163,9 @@ class _Command:
 
         def act() -> "Plan":
             cwd = portable(os.getcwd())
-            point = undo.UndoPoint(time.time_ns(), session.agent, family, root, cwd, label, command=command)
+            point = undo.UndoPoint(
+                time.time_ns(), session.agent, family, root, cwd, label, command=command, turn=turn.id
+            )
             done = restore.apply(self.library.data, store, planned, point)
             try:
                 if self.fork:

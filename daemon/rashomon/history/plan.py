@@ -51,7 +51,7 @@ def thorough_reader(store: Blobs | None) -> Reader:
     return Reader(store, Snapshots(max_file_mb=MAX_SAVED_MB, keep_secret_files=True))
 
 
-def wishes(snapshots: Sequence[Snapshot]) -> Iterator[Wish]:
+def wishes(snapshots: Sequence[Snapshot], reverts: Sequence[TreeChange] = ()) -> Iterator[Wish]:
     # A tree that was taken late, or after a gap, may lack a file that was really there.
     shaky: set[int] = set()
     base_is_shaky = False
@@ -64,15 +64,27 @@ def wishes(snapshots: Sequence[Snapshot]) -> Iterator[Wish]:
         path for snapshot in snapshots if not snapshot.changes for path, v in snapshot.loose.items() if not v
     }
     moved_in = {path for snapshot in snapshots for path in snapshot.moved_in}
+    reverted: dict[str, list[TreeChange]] = {}
+    for step in reverts:
+        reverted.setdefault(step.path, []).append(step)
     for path, (first, *later) in timeline.runs(filter(timeline.by_session, snapshots)).items():
         unsure = next((run.unsure for run in (first, *later) if run.unsure), None)
         doubt = f"it may not be the session's change: {unsure}" if unsure else MOVED_IN if path in moved_in else None
         unproven = first.before is None and id(first.steps[0][0]) in shaky and path not in seen_absent
-        states = [change.after for _, change in first.steps]
-        for run in later:  # a rewind or a checkout in between brought in nobody else's work
-            if any(same(run.before, state) for state in (first.before, *states)):
-                states += [change.after for _, change in run.steps]
+        states = _own_states([first, *later], reverted.get(path, ()))
         yield Wish(path, first.before, states, doubt, INCOMPLETE if unproven else None)
+
+
+def _own_states(runs: Sequence[timeline.Run], reverts: Sequence[TreeChange]) -> list[str | None]:
+    """A rewind, a revert or a checkout between the runs brought in nobody else's work."""
+    states = [runs[0].before]
+    for run in runs:
+        if any(same(run.before, state) for state in states):
+            states += [change.after for _, change in run.steps]
+        for step in reverts:
+            if step.after not in states and any(same(step.before, state) for state in states):
+                states.append(step.after)
+    return states
 
 
 def _obstacle(wish: Wish, now: str | None, store: Blobs) -> str | None:
@@ -191,9 +203,15 @@ def in_each_checkout(snapshots: Sequence[Snapshot], plan_for: Callable[[list[Sna
     return Plan(*(tuple(chain(*parts)) for parts in zip(*map(msgspec.structs.astuple, plans), strict=True)))
 
 
-def rewind(snapshots: Sequence[Snapshot], store: Blobs, force: bool, session: Session | None = None) -> Plan:
+def rewind(
+    snapshots: Sequence[Snapshot],
+    store: Blobs,
+    force: bool,
+    session: Session | None = None,
+    reverts: Sequence[TreeChange] = (),
+) -> Plan:
     """Back to how each path was before the session first changed it in these snapshots."""
-    return in_each_checkout(snapshots, lambda each: decide(wishes(each), store, force, each, session))
+    return in_each_checkout(snapshots, lambda each: decide(wishes(each, reverts), store, force, each, session))
 
 
 def reverse(steps: Iterable[TreeChange], store: Blobs, force: bool) -> Plan:

@@ -12,6 +12,7 @@ _WORD = re.compile(r"\w")
 _SEPARATOR_AT_AN_END = re.compile(r"[,;] (?=[)\]}] |$)")
 _ADDED_BY_WRAPPING = re.compile(r"[(),;\\] ")
 _LOOK_AHEAD = 30  # old lines in which a wrapped statement is looked for
+_LONGEST_LINE = 10_000  # unwrapping into a longer one takes quadratic time, and is minifying
 Origins = list[Sequence[int]]  # for each new line, the old ones that it is made of
 
 
@@ -47,7 +48,7 @@ def origins(old: Sequence[str], new: Sequence[str]) -> Origins:
 
 
 def _bare(text: Sequence[str], span: range) -> list[tuple[int, str]]:
-    return [(n, _ADDED_BY_WRAPPING.sub("", text[n])) for n in span if text[n]]
+    return [(n, _ADDED_BY_WRAPPING.sub("", text[n])) for n in span if 0 < len(text[n]) <= _LONGEST_LINE]
 
 
 def _rewrapped(old: list[tuple[int, str]], new: list[tuple[int, str]]) -> Iterator[tuple[list[int], list[int]]]:

@@ -1,6 +1,7 @@
 """Undo points: what a rewind was about to replace, saved before it touched anything."""
 
 import os
+from collections.abc import Container
 from pathlib import Path
 
 import msgspec
@@ -22,6 +23,7 @@ class UndoPoint(msgspec.Struct, frozen=True):
     steps: tuple[TreeChange, ...] = ()  # `before` is what was there, `after` what the rewind puts there
     hidden: bool = False  # saved by an undo in progress, which replaces nothing that would be lost
     command: str = "rewind"  # or revert
+    turn: str | None = None
 
 
 def _file(data: DataDir, point: UndoPoint) -> Path:
@@ -49,6 +51,12 @@ def latest(data: DataDir, cwd: str, session: str | None) -> UndoPoint:
     raise RashomonError(
         f"there is no rewind or revert to undo {'for that session' if session else 'in this project'}.{elsewhere}"
     )
+
+
+def reverts(data: DataDir, turns: Container[str | None]) -> list[TreeChange]:
+    """What reverting any of these turns did to files, oldest first."""
+    standing = (point for point in reversed(points(data)) if point.command == "revert" and point.turn in turns)
+    return [step for point in standing for step in point.steps]
 
 
 def save(data: DataDir, point: UndoPoint) -> None:
