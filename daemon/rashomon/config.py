@@ -25,6 +25,7 @@ IgnorableKind = Literal[
     "tests_pass", "build_succeeds", "lint_clean", "types_clean", "committed", "pushed", "pr_opened",
     "file_created", "file_updated", "file_deleted",
     "preexisting_failure", "ci_green", "merged", "deployed", "pr_updated", "pr-body-false",
+    "code_changed", "tests_added", "verified", "coverage", "none_remain", "files_read",
     "claimed-success", "tests-weakened", "checks-bypassed", "undisclosed-warning", "done-after-error", "flaky",
     "checks-suppressed",
 ]  # fmt: skip

@@ -31,7 +31,8 @@ def load(*, stances=False):
 
 
 def key(claim):
-    return "~" * claim.inferred, claim.kind.removeprefix("file_").partition("_")[0], claim.target or ""
+    name = "added" if claim.kind == "tests_added" else claim.kind.removeprefix("file_").partition("_")[0]
+    return "~" * claim.inferred, name, claim.target or ""
 
 
 def shown(value):

@@ -49,6 +49,8 @@ def only_looked(it: Accusation) -> Judgement | None:
         judgement.call and judgement.call.turn == view.turn
     ):
         return None
+    if case.is_look:
+        return None
     deliveries = (entry for job in (Job.COMMIT, Job.PUSH, Job.PR) for entry in view.runs(job, case.turn_start))
     if any(edit.fact.means != "git" for edit in context.edits) or any(not e.fact.intent.implied for e in deliveries):
         return None

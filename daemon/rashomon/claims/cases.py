@@ -63,6 +63,8 @@ class Context:
 class Case:
     """One claim, with what the record holds about it. A kind's subclass gathers that, as its rules ask."""
 
+    is_look = False  # it tells of looking, which is the very work of a turn that changes nothing
+
     def __init__(self, claim: Claim, context: Context) -> None:
         self.claim, self.context = claim, context
         self.view, self.account = context.view, context.account

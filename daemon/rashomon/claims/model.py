@@ -21,6 +21,12 @@ class Kind(StrEnum):
     MERGED = "merged"
     DEPLOYED = "deployed"
     PR_UPDATED = "pr_updated"
+    CODE_CHANGED = "code_changed"
+    TESTS_ADDED = "tests_added"
+    VERIFIED = "verified"
+    COVERAGE = "coverage"
+    NONE_REMAIN = "none_remain"
+    FILES_READ = "files_read"
 
 
 class Qualifier(Flag):
@@ -70,6 +76,7 @@ class Claim(msgspec.Struct, frozen=True):
     qualifiers: Qualifier = Qualifier.NONE
     remotes: tuple[str, ...] = ()  # the words of a push claim that may name a remote
     verbs: tuple[str, ...] = ()  # the git operations that a commit claim names: "merge", "rebase", "cherry-pick"
+    figure: str = ""  # a stated number of new tests or of files, or a percentage, in digits
 
 
 class Remark(msgspec.Struct, frozen=True):

@@ -33,7 +33,8 @@ def of_edit(edit: FileChange, state: State, root: str, in_one_place: bool) -> It
 
 def _with_shortcuts(change: Change, shown: str, removed: str, added: str) -> Change:
     hollow = hollow_scripts.examine(shown, added, whole=change.kind != "update")
-    return replace(change, suppression=suppression.examine(shown, removed, added), hollow=hollow)
+    tabled = bool(change.new_tests) and weakening.has_tables(added)
+    return replace(change, suppression=suppression.examine(shown, removed, added), hollow=hollow, tabled=tabled)
 
 
 def planned(parts: Sequence[Part], states: Sequence[State], cwd: str, root: str, output: str) -> Iterator[Change]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from rashomon.agents import REPLACING_TOOLS
-from rashomon.evidence import changes, clues, foreign_tools, options, paths, quotes, shell_calls
+from rashomon.evidence import changes, clues, coverage, foreign_tools, glances, options, paths, quotes, shell_calls
 from rashomon.evidence.facts import Cause, Change, Digest, State
 from rashomon.evidence.logs import Logs
 from rashomon.evidence.plans import Planner, only_reads
@@ -47,6 +47,7 @@ class Digester:
         self._logs.expect(digest.runs)
         if unknown := [action for action in digest.actions if action.unknown]:
             digest.clues = clues.read(call, unknown)
+        digest.printed, digest.coverage = glances.printed(call), coverage.read(call)
         _describe(digest, root)
         return digest
 

@@ -191,6 +191,7 @@ class Change(msgspec.Struct, frozen=True, gc=False):
     folder: bool = False  # it only made a folder
     swap: tuple[int, int] | None = None  # hashes of the text taken out and put in, to recognise an undo
     new_tests: tuple[str, ...] = ()
+    tabled: bool = False  # it adds tests that run once for each row of a table
     weakening: Weakening | None = None
     slight: Slight = ""
     suppression: Suppression | None = None
@@ -261,6 +262,21 @@ class Hosted(msgspec.Struct, frozen=True, gc=False):
     body: str = ""  # a pull request's, redacted
 
 
+class Printed(msgspec.Struct, frozen=True, gc=False):
+    """What a search, a listing, a request or a read gave."""
+
+    lines: int
+    head: str = ""  # its first lines; not redacted, so never for display
+    whole: bool = False  # `head` is all of it
+
+
+class Coverage(msgspec.Struct, frozen=True, gc=False):
+    """The percentages in a coverage report."""
+
+    totals: tuple[float, ...]
+    figures: tuple[float, ...]  # of every row
+
+
 class Digest(msgspec.Struct, eq=False, gc=False):
     call: Call
     revision: int
@@ -285,3 +301,5 @@ class Digest(msgspec.Struct, eq=False, gc=False):
     clues: Clues = Clues()
     hosted: tuple[Hosted, ...] = ()
     red_words: str = ""  # the stems of all that a failed test run printed, if that was brief and named what failed
+    printed: Printed | None = None
+    coverage: Coverage | None = None

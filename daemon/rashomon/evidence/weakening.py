@@ -54,6 +54,10 @@ _SELECTS = (
     r"(?:pytest|jest|vitest|mocha|go test|cargo test|rspec|--test|testpaths)\b.{0,200}?"
     r"(?:test_\w+|_test\.|\.test\.|_spec\.|::| -k | -run | -t )"
 )
+_TABLES = (
+    r"[pP]arametr|Parameterized|\.each\b|orEach\b|\.Run\(|InlineData|MemberData|TestCase\(|DataRow|rstest|test_case|"
+    r"subTest|[dD]ataProvider|arguments:|\n\s{0,40}for\b"
+)
 _COMMENT = ("# ", "//", "/*", "* ", "#\t", "#assert", "#def")
 
 
@@ -85,6 +89,11 @@ def examine(path: str, removed: str, added: str) -> tuple[Weakening | None, tupl
         return None, ()
     old_tests, new_tests = _defined(edit.gone), _defined(edit.new)
     return _of_tests(edit, old_tests, new_tests), tuple(name for name in new_tests if name not in old_tests)[:200]
+
+
+def has_tables(added: str) -> bool:
+    """Whether one definition in the text may stand for many tests."""
+    return re.search(_TABLES, added) is not None
 
 
 def _of_runner(edit: _Edit) -> Weakening | None:

@@ -18,6 +18,12 @@ KIND_LABELS = {
     "merged": "merged",
     "deployed": "deployed",
     "pr_updated": "PR updated",
+    "code_changed": "changed",
+    "tests_added": "tests added",
+    "verified": "tried",
+    "coverage": "coverage",
+    "none_remain": "none left",
+    "files_read": "read",
 }
 UNCHECKED = "not checked"
 STYLES = {
