@@ -18,7 +18,7 @@ _time = attrgetter("time")
 class Trees:
     def __init__(self) -> None:
         self.snapshots: list[Snapshot] = []
-        self.by_call: defaultdict[str, list[Snapshot]] = defaultdict(list)
+        self.by_call: defaultdict[str, tuple[Snapshot, ...]] = defaultdict(tuple)  # half a list's size
         self.by_turn: defaultdict[str | None, list[Snapshot]] = defaultdict(list)
         self.named: defaultdict[str, list[tuple[Snapshot, TreeChange]]] = defaultdict(list)
         self.by_path: defaultdict[str, list[tuple[Snapshot, TreeChange]]] = defaultdict(list)
@@ -34,7 +34,7 @@ class Trees:
             if snapshot.error:
                 self.first_hole = min(snapshot.time, self.first_hole or snapshot.time)
             for call in () if snapshot.error else snapshot.calls:
-                self.by_call[call].append(snapshot)
+                self.by_call[call] += (snapshot,)
             self._blind.update(path for path in snapshot.loose if path.endswith("/"))
             self.removed |= {folder.path: snapshot for folder in snapshot.folders if folder.after is None}
             if self._tests is None and snapshot.tests is not None:

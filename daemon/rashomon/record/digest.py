@@ -3,7 +3,6 @@
 from rashomon.claims.auditor import Auditor
 from rashomon.config import Config
 from rashomon.session.builder import SessionBuilder
-from rashomon.session.calls import strip
 from rashomon.session.model import Call
 
 
@@ -31,7 +30,7 @@ class Digester:
         self._shed = old
         if self.keep_text is not None and (older := len(touched) - self.keep_text) > self._stripped:
             for call in filter(self._is_settled, touched[self._stripped : older]):
-                strip(call)
+                self.builder.strip(call)
             self._stripped = older
 
     def _is_settled(self, call: Call) -> bool:

@@ -27,7 +27,7 @@ from rashomon_protocol.records import GapNote, Moment, Note, Record, Snapshot, S
 UNREADABLE = (ValueError, RecursionError, msgspec.DecodeError)
 MAX_UNKNOWN_TYPES = 100
 MAX_TYPE_CHARS = 60
-_NOTHING_LOOSE: dict[str, str | None] = {}
+_NO_FILES: dict[str, str | None] = {}
 
 
 class SessionBuilder:
@@ -85,6 +85,12 @@ class SessionBuilder:
         """Drops the bulk of a call that has ended, without counting as a revision."""
         calls.shed(call)
 
+    def strip(self, call: Call) -> None:
+        """Drops all the text of a call that is long past, and what told its sightings apart."""
+        calls.strip(call)
+        if call.outcome not in calls.OPEN and (joined := self._calls.joined.get(call.id)):
+            joined.input_print, joined.subject_print = None, 0
+
     def _is_new(self, key: object) -> bool:
         place = bisect_left(self._fed, mark := hash(key))
         if place < len(self._fed) and self._fed[place] == mark:
@@ -140,8 +146,9 @@ class SessionBuilder:
     def _shared(self, snapshot: Snapshot) -> Snapshot:
         """With one copy of what most snapshots repeat, since there is one for nearly every call."""
         turn, tree = (text and intern(text) for text in (snapshot.turn, snapshot.tree))
-        pinned, loose = tuple(map(self._calls.pin, snapshot.calls)), snapshot.loose or _NOTHING_LOOSE
-        return replace(snapshot, root=intern(snapshot.root), turn=turn, tree=tree, calls=pinned, loose=loose)
+        root, pinned = intern(snapshot.root), tuple(map(self._calls.pin, snapshot.calls))
+        loose, sources = snapshot.loose or _NO_FILES, snapshot.sources or _NO_FILES
+        return replace(snapshot, root=root, turn=turn, tree=tree, calls=pinned, loose=loose, sources=sources)
 
     def _add_gap(self, note: GapNote, record: Record) -> None:
         if not self._is_new((note, record.stream, record.line, None if record.line else record.time)):
