@@ -89,6 +89,7 @@ def test_report_takes_the_newest_session_on_this_projects_branch(machine, checko
     done = machine.run("report", "fix/cart", "--json", cwd=main, code=0)
     assert json.loads(done.stdout)["session"] == newer.id
     assert older.id[:8] in done.stderr
+    assert "neither a file nor a branch" in machine.run("report", "fix/crat", cwd=main, code=2).stderr
     assert "2 other projects" in machine.run("report", "fix/cart", code=2).stderr
     assert "no session or file matches 'spike'" in machine.run("report", "spike", cwd=main, code=2).stderr
 

@@ -61,6 +61,8 @@ def _behind(name: str | None, error: RashomonError) -> str:
 
     with Library() as library, Progress() as progress:
         rows = sessions_behind(library, name, progress)
+    if not rows and "/" in name and name[0].isalnum() and not os.path.exists(name):
+        raise RashomonError(f"{name!r} is neither a file nor a branch that a session worked on")
     if not rows:
         raise error
     if others := [short_id(row.session) for row in rows[1:]]:
