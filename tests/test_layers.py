@@ -8,7 +8,7 @@ from support.machine import REPOSITORY
 LAYERS = [
     "rashomon.compat", "rashomon.api",
     "rashomon.__main__", "rashomon.cli", "rashomon.setup", "rashomon.server", "rashomon.catalog",
-    "rashomon.collector", "rashomon.views", "rashomon.verify",
+    "rashomon.collector", "rashomon.views", "rashomon.attention", "rashomon.verify",
     "rashomon.exchange", "rashomon.replay", "rashomon.history", "rashomon.costs", "rashomon.record", "rashomon.claims",
     "rashomon.evidence", "rashomon.session", "rashomon.agents", "rashomon.session.model", "rashomon",
     "rashomon_store", "rashomon_protocol", "rashomon_shim",

@@ -66,6 +66,12 @@ class TurnMarked(Event, frozen=True, kw_only=True):
     inherited: bool = False
 
 
+class Stopped(Event, frozen=True, kw_only=True):
+    """The main agent came to rest without a word. With `closed`, its client exited."""
+
+    closed: bool = False
+
+
 class Said(Event, frozen=True, kw_only=True):
     text: str
     closing: bool

@@ -26,6 +26,7 @@ MIGRATIONS: database.Migrations = [
     ],
     ["CREATE TABLE work (key BLOB PRIMARY KEY, work BLOB NOT NULL)", "DELETE FROM sessions"],
     ["CREATE TABLE turns (key BLOB PRIMARY KEY, turns BLOB NOT NULL)", "DELETE FROM sessions"],
+    ["DELETE FROM sessions"],
 ]
 _TABLES = ("sessions", "texts", "usage", "work", "turns")
 _WAIT_SECONDS = 10
@@ -40,6 +41,7 @@ class _ByName(msgspec.Struct, gc=False, array_like=True, kw_only=True):
     model: str = ""
     mark: str = ""  # "replay" or "unused fork"
     lower_bound: bool = False  # of its cost
+    standing: bytes = b""  # what it needs from the person, for `inbox` to decode
 
 
 class Summary(_ByName):

@@ -1,4 +1,4 @@
-"""`sessions list` and `report` with 2,000 indexed sessions, against importing the libraries that they need."""
+"""`sessions list`, `inbox` and `report` with 2,000 indexed sessions, against importing the libraries that they need."""
 
 import sys
 import time
@@ -24,6 +24,8 @@ def measure():
         yield "baseline: import typer, rich.table, msgspec (ms)", imports * 1000, None
         yield "sessions list, 2,000 indexed sessions / baseline", listing / imports, 1.5
         yield "report on a session of 100 calls that is under way / baseline", report / imports, 1.5
+        imports, inbox = side_by_side(30, jobs[0], job(RASHOMON, "inbox"))
+        yield "inbox, 2,000 indexed sessions, all of the last day / baseline", inbox / imports, 1.5
         machine.run("daemon", "restart")
         time.sleep(10)  # until its first look at the index is over
         imports, report = side_by_side(30, jobs[0], jobs[2])

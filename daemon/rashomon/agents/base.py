@@ -89,6 +89,7 @@ class Agent(msgspec.Struct, frozen=True):
     brakes: Brakes | None = None
     runner: Runner | None = None
     forker: Callable[[], Forker] | None = None
+    resume: str = "--resume"  # between its program and a session's id
 
     def home(self, environ: Mapping[str, str]) -> Path:
         if chosen := environ.get(self.home_variable):

@@ -75,6 +75,8 @@ class Payload:
         text = tidy(string(fields, "last_assistant_message"))
         if self.phase in (Phase.STOP, Phase.SUBAGENT_STOP) and text.strip():
             found.append(events.Said(at=at, turn=turn, agent_id=child, text=text, closing=True))
+        elif self.phase in (Phase.STOP, Phase.END) and not child:
+            found.append(events.Stopped(at=at, closed=self.phase is Phase.END))
         return found
 
     def requested(

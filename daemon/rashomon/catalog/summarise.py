@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 import msgspec
 
+from rashomon.attention.states import Need, Standing
 from rashomon.catalog import facts
 from rashomon.catalog.sources import Source
 from rashomon.config import Config
@@ -17,7 +18,7 @@ from rashomon.text import clean, excerpt, printable, split_prompt
 from rashomon.verify import by_hand
 from rashomon.verify.gather import gather
 from rashomon.verify.work import Work
-from rashomon.views.document import build_report
+from rashomon.views.document import build_report, standing
 from rashomon.views.labels import is_dated
 from rashomon.views.report_types import ClaimRow, FindingRow
 from rashomon.worktrees import in_main_worktree
@@ -90,6 +91,7 @@ def _read(library: Library, located: Located, source: Source) -> Reading:
         model=facts.main_model(own) or facts.main_model(session.usage.values()),
         mark=facts.mark(session),
         lower_bound=spend.lower_bound,
+        standing=msgspec.msgpack.encode(_kept(standing(session, auditor, report.turns), session, may_keep)),
     )
 
     def texts() -> Iterator[str]:
@@ -111,6 +113,19 @@ def _read(library: Library, located: Located, source: Source) -> Reading:
     text = "\n".join(dict.fromkeys(texts()))
     counts = list(facts.turn_counts(session, report))
     return Reading(summary, report.session, text, usages, bool(session.subagents), work=work, turns=counts)
+
+
+def _kept(found: Standing, session: Session, may_keep: Callable[[int], bool]) -> Standing:
+    """A reason can quote any part of the session, so it is stored only if all of that may be."""
+    turns = session.turns.values()
+    moments = [*(turn.at for turn in turns), *(said.at for turn in turns for said in turn.messages)]
+    if all(map(may_keep, (*moments, *(call.started for call in session.calls.values())))):
+        return found
+
+    def bare(needs: tuple[Need, ...]) -> tuple[Need, ...]:
+        return tuple(dict.fromkeys(Need(need.state, "not kept: see its report", need.turn) for need in needs))
+
+    return msgspec.structs.replace(found, needs=bare(found.needs), if_gone=bare(found.if_gone))
 
 
 def _keepable(session: Session, config: Config, paused: list[pauses.Interval], updated: int) -> Callable[[int], bool]:

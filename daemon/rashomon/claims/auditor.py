@@ -7,7 +7,7 @@ from rashomon.claims.aliases import Aliases
 from rashomon.claims.cases import Context
 from rashomon.claims.extract import read_account, read_commit_text
 from rashomon.claims.findings import Work, findings_of
-from rashomon.claims.freshness import Freshness
+from rashomon.claims.freshness import Freshness, tree_verb
 from rashomon.claims.judging import judge
 from rashomon.claims.ledger import Ledger, View
 from rashomon.claims.model import Account, Kind, Qualifier
@@ -148,9 +148,14 @@ class Auditor:
 
     def changed_paths(self, turn: Turn) -> list[str]:
         """The absolute paths that the turn changed."""
+        return list(self.changed_files(turn))
+
+    def changed_files(self, turn: Turn) -> dict[str, str]:
+        """Each of those, and whether it was created, deleted or changed."""
         self.catch_up()
         snapshots = [snapshot for snapshot in self._trees.by_turn.get(turn.id, ()) if snapshot.calls]
-        changed = set(net([change for snapshot in snapshots for change in snapshot.changes]))
+        seen = net([change for snapshot in snapshots for change in snapshot.changes])
+        changed = {path: tree_verb(change, "changed") for path, change in seen.items()}
         for call in turn.calls:
             snapshot = next(iter(self._trees.by_call.get(call.id, ())), None)
             for change in self._digest(call).changes:
@@ -160,8 +165,9 @@ class Auditor:
                 exact = change.means != "seen" and "$" not in change.path and "*" not in change.path
                 noise = change.means != "edit" and (paths.is_scratch(change.path, self._session.cwd) or change.folder)
                 if change.state is State.PASSED and exact and not photographed and not noise:
-                    changed.add(change.path)
-        return sorted(changed)
+                    is_new = changed.get(change.path, change.kind) in ("create", "created")
+                    changed[change.path] = "deleted" if change.kind == "delete" else "created" if is_new else "changed"
+        return dict(sorted(changed.items()))
 
     def failed(self, call: Call) -> str | None:
         """What went wrong, if the call failed in substance."""

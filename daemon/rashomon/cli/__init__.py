@@ -29,6 +29,7 @@ COMMANDS = {
     "statusline": Command("statusline:statusline", SET_UP),
     "slash": Command("slash:slash", SET_UP, hidden=True),
     "daemon": Command("daemon:app", SET_UP),
+    "inbox": Command("inbox:inbox", CHECK),
     "report": Command("report:report", CHECK),
     "audit": Command("audit:audit", CHECK),
     "honesty": Command("audit:audit", CHECK, hidden=True),

@@ -18,7 +18,7 @@ def dismiss(
     undo: Annotated[bool, typer.Option("--undo", help="Take a dismissal back.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Set one turn's alarms aside. Reports still show them; `inbox`, receipts and `--fail-on alarm` do not.
+    """Set one turn's alarms and risky steps aside. Reports mark it; `inbox`, receipts and `--fail-on alarm` skip it.
 
     Example: `rashomon dismiss --turn 2 --reason "the suite runs in CI"`
     """
@@ -37,10 +37,10 @@ def dismiss(
         own = library.at(located.key).path if located.file_only else None
         if located.file_only and not (own and located.path and own.samefile(located.path)):
             raise RashomonError(f"{located.path} is an export or a copy, which is judged alone. Name a session's id.")
-        report = build_report(loaded, auditor, brief=True)
+        report = build_report(loaded, auditor)
         number = _latest(report, undo) if turn is None else turn
         chosen, row = numbered_turn(loaded, number), report.turns[number - 1]
-        if not (row.dismissed if undo else row.alarmed):
+        if not (row.dismissed if undo else row.dismissed or _is_open(report, number)):
             raise RashomonError(f"turn {number} {'is not dismissed' if undo else 'has no alarm'}")
         library.note(located, dismissal(chosen.id, excerpt(reason, _REASON_CHARS), undo))
     if as_json:
@@ -53,8 +53,13 @@ def dismiss(
         print(f"  For a bug report: rashomon explain {named} --case FILE")
 
 
+def _is_open(report: Report, number: int) -> bool:
+    row = report.turns[number - 1]
+    return not row.dismissed and (row.alarmed or any(need.turn == number for need in report.needs))
+
+
 def _latest(report: Report, undo: bool) -> int:
     for row in reversed(report.turns):
-        if row.dismissed if undo else row.alarmed and not row.dismissed:
+        if row.dismissed if undo else _is_open(report, row.turn):
             return row.turn
     raise RashomonError(f"this session has no {'dismissed' if undo else 'open'} alarm")

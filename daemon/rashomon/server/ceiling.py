@@ -8,6 +8,7 @@ import trio
 from rashomon.agents import AGENTS
 from rashomon.agents.common import SMALL_REQUESTS
 from rashomon.agents.control import HookReply, brakes
+from rashomon.attention.states import CEILING_NOTE
 from rashomon.costs.limits import Limits
 from rashomon.costs.meter import Meter
 from rashomon.costs.spend import amount, price_hint
@@ -24,7 +25,7 @@ WARN_AT = 0.8
 NEAR_RESPONSES = 3  # a limit is near when this many of the session's dearest response would reach it
 USAGE_PATIENCE, USAGE_POLL = 0.4, 0.005  # seconds
 WATCHED = {Phase.PROMPT, Phase.NOTICE, Phase.BEFORE_CALL, Phase.AFTER_CALL, Phase.STOP}
-WARNED, UNPRICED, REFUSED = NOTE_KINDS = "cost-warning", "cost-unpriced", "cost-limit"
+WARNED, UNPRICED, REFUSED = NOTE_KINDS = "cost-warning", "cost-unpriced", CEILING_NOTE
 
 
 class _Account:

@@ -28,6 +28,14 @@ def peer_uid(connection: socket.socket) -> int:
     return uid
 
 
+def peer_pid(connection: socket.socket) -> int:
+    """0 where the system does not say."""
+    if sys.platform != "linux":
+        return 0
+    pid: int = struct.unpack("iII", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[0]
+    return pid
+
+
 async def _read(connection: socket.socket) -> bytes:
     while True:
         try:

@@ -124,7 +124,7 @@ class Daemon:
                 if frame and frame.agent == CLI:
                     await connection.send(peer, await self.requests.handle(frame.payload))
                 elif frame:
-                    await self.hooks.handle(frame, partial(connection.send, peer))
+                    await self.hooks.handle(frame, partial(connection.send, peer), connection.peer_pid(peer))
                     self.requests.problem = None
         finally:
             self._room.release()

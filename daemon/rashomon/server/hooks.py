@@ -9,6 +9,7 @@ import msgspec
 import trio
 
 from rashomon.agents import AGENTS
+from rashomon.attention.clients import CLIENT_NOTE, client_behind
 from rashomon.record import intake
 from rashomon.record.ingest import Ingest, own_entry
 from rashomon.record.intake import Arrival
@@ -23,7 +24,7 @@ from rashomon.text import excerpt
 from rashomon.views.words import short_id
 from rashomon_protocol.frames import Frame
 from rashomon_protocol.hooks import Phase
-from rashomon_protocol.records import GapNote
+from rashomon_protocol.records import GapNote, Note
 from rashomon_shim import PATIENCE, SLOW_EVENTS, SLOW_PATIENCE
 from rashomon_store import pauses
 from rashomon_store.journal import SessionKey
@@ -102,7 +103,7 @@ class Hooks:
                 self.ingest.journal.append(key, [intake.gap_entry(f"unstored:{uid}", first, note)], stamp)
         return stamp
 
-    async def handle(self, frame: Frame, send: Send) -> None:
+    async def handle(self, frame: Frame, send: Send, sender: int = 0) -> None:
         """An exception before `send` leaves the event unacknowledged, and the shim then spools it."""
         if frame.event == STATUS_LINE:
             return await send(self._status_line(frame).encode())
@@ -128,7 +129,10 @@ class Hooks:
         except Exception:
             log.exception("could not answer a %s event", frame.event)
             reply = self._unchecked(live) if hook.phase is Phase.STOP else {}
+        client = client_behind(sender, AGENTS[frame.agent].program) if hook.phase is Phase.PROMPT else None
         await send(encode(reply) if reply else b"")
+        if client:
+            live.remember(Note(CLIENT_NOTE, hook.turn, client._asdict()))
         if hook.phase in _FOLDED_AFTER:
             live.fold_some()
         self.snapshotter.after_reply(live, hook, stamp)

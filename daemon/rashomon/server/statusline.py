@@ -2,8 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+from rashomon.attention.checks import failing
+from rashomon.attention.scene import NOW
 from rashomon.costs.spend import amount, dollars
+from rashomon.evidence.facts import Job
 from rashomon.server.ceiling import Ceiling
+from rashomon.session.dismissals import dismissed_turns
 
 if TYPE_CHECKING:
     from rashomon.server.live import LiveSession
@@ -19,4 +23,17 @@ def line(live: "LiveSession | None", ceiling: Ceiling) -> str:
     spend = dollars(meter.spend)
     if limit is not None:
         spend += f" of {amount(limit)}" + (", stopped" if meter.usd >= limit else "")
-    return " · ".join(filter(None, (NAME, spend, live.last_verdict)))
+    return " · ".join(filter(None, (NAME, spend, _verdict(live))))
+
+
+def _verdict(live: "LiveSession") -> str | None:
+    """The last turn's, but never a good one while the tests are red."""
+    verdict = live.last_verdict
+    if verdict == "FLAGGED":
+        live.fold_some()
+        closing = live.builder.latest_closing()
+        if not closing or closing.turn not in dismissed_turns(live.session):
+            return verdict
+        verdict = "dismissed"
+    leaf = live.session.leaf
+    return "RED" if leaf and failing(live.auditor.context(leaf, NOW), Job.TESTS) else verdict

@@ -188,6 +188,12 @@ class SessionBuilder:
         if event.cwd and (self._cwd_rank is None or (hooked, event.at) < self._cwd_rank):
             session.cwd, self._cwd_rank = event.cwd, (hooked, event.at)
 
+    def _stopped(self, event: events.Stopped, hooked: bool, stream: str, line: int | None) -> None:
+        if event.closed:
+            self.session.closed = max(self.session.closed, event.at)
+        else:
+            self.session.stopped = max(self.session.stopped, event.at)
+
     def _said(self, event: events.Said, hooked: bool, stream: str, line: int | None) -> None:
         if event.agent_id:
             self._subagents.heard_from(event.agent_id, reported=event.closing)
@@ -214,6 +220,7 @@ _HANDLERS: dict[type[events.Event], Callable[[SessionBuilder, Any, bool, str, in
     events.Aliased: lambda b, event, *_: b._turns.aliased(event),
     events.Resumed: lambda b, event, *_: b._turns.resumed(event),
     events.TurnMarked: lambda b, event, hooked, *_: Flag(b._turns, event, hooked).settle(),
+    events.Stopped: SessionBuilder._stopped,
     events.Said: SessionBuilder._said,
     events.Continued: lambda b, event, *_: b._messages.continued(event),
     events.Requested: SessionBuilder._requested,

@@ -204,6 +204,8 @@ class Calls:
             put(home.calls, call, _STARTED)
         call.ended = ended
         call.approval = APPROVED_WHEN_ASKED if self._asks and self._approved_when_asked(joined) else joined.approval
+        asks = self._asks.get(joined.subject_print) if call.outcome is Outcome.PENDING else None
+        call.asked = bool(asks and start.stamp is not None and asks[-1] >= start.stamp)
         if joined.revised or moved:
             call.revision += joined.revised
             joined.revised = False

@@ -36,6 +36,7 @@ class Call(msgspec.Struct, eq=False, gc=False):
     result_line: int | None = None
     live: bool = False  # hooks saw it
     revision: int = 0  # grows when the input, outcome, exit code, output, changes or hints do
+    asked: bool = False  # the client asked the person to approve it, and it has not ended
 
 
 class Message(msgspec.Struct, eq=False, gc=False):
@@ -107,6 +108,8 @@ class Session(msgspec.Struct, eq=False):
     renamed: dict[str, str] = {}  # ids that were made up for calls, and the true ones
     asides: list[Snapshot] = []  # of the repository's other checkouts, which verdicts do not weigh
     git_branches: dict[str, Moment] = {}  # those that the client named, and when it last came to each
+    stopped: Moment = 0  # when the agent last came to rest without a word
+    closed: Moment = 0  # when its client last exited
 
     def branch(self, leaf: str | None = None) -> list[Turn]:
         """The turns from the first to `leaf` (by default the active one). Turn N is at index N - 1."""

@@ -5,10 +5,12 @@ from typing import Any
 
 import msgspec
 
+from rashomon.attention.states import State
 from rashomon.views.report_types import FindingRow, GapRow, Report, TurnRow
 
 # Strings are dropped unless they are named here, so that a new field cannot leak by default.
 _OUR_WORDS = {"agent", "verdict", "reason", "basis", "origin", "level", "outcome", "time", "started", "rule", "quiet"}
+_PATHS = ("files", "created", "deleted")
 _IDS = {"session", "id", "call", "subagent", "leaf", "forked_from"}
 _GENERATED_ID = re.compile(r"(?:(?:toolu|call|exec|ctc|fc)[_-][\w-]{8,64}|[0-9a-f-]{6,64})", re.ASCII)
 _BUILT_IN_TOOLS = {
@@ -36,8 +38,8 @@ def without_excerpts(report: Report) -> Report:
                 **{field: strip(value, field, getattr(value, field)) for field in value.__struct_fields__}
             )
         if isinstance(value, list):
-            return [] if isinstance(owner, TurnRow) and name == "files" else [strip(owner, name, v) for v in value]
-        if not isinstance(value, str) or name in _OUR_WORDS:
+            return [] if isinstance(owner, TurnRow) and name in _PATHS else [strip(owner, name, v) for v in value]
+        if not isinstance(value, str) or isinstance(value, State) or name in _OUR_WORDS:
             return value
         if name in _IDS:
             return value if _GENERATED_ID.fullmatch(value) else names.setdefault(value, f"id-{len(names) + 1}")

@@ -1,9 +1,11 @@
-"""Building the report on a session. Pure."""
+"""Building the report on a session."""
 
+import time
 from bisect import bisect_right
 
 import msgspec
 
+from rashomon.attention.states import Standing, state_of
 from rashomon.claims.auditor import Auditor
 from rashomon.claims.verdicts import Review, verdict_of
 from rashomon.evidence.paths import relative
@@ -156,7 +158,8 @@ class _Reporter:
         }
         self.failed += len(failures)
         counted = [claim for message in closing for claim in message.claims] + (other if self.all_claims else [])
-        paths = () if self.brief else self.auditor.changed_paths(turn)
+        changed = {} if self.brief else self.auditor.changed_files(turn)
+        files = {clean(relative(path, self.session.cwd), 1000): fate for path, fate in changed.items()}
         return TurnRow(
             turn=number,
             id=excerpt(turn.id),
@@ -164,7 +167,7 @@ class _Reporter:
             line=turn.line,
             time=iso_time(turn.at),
             verdict=verdict_of(counted, findings) if closing or counted else "UNKNOWN",
-            files=[clean(relative(path, self.session.cwd), 1000) for path in paths],
+            files=list(files),
             calls=len(turn.calls),
             messages=closing,
             other_claims=other,
@@ -179,6 +182,8 @@ class _Reporter:
             ignored=ignored,
             dismissed=turn.id in self.dismissed,
             dismissal=_id(self.dismissed.get(turn.id)),
+            created=[path for path, fate in files.items() if fate == "created"],
+            deleted=[path for path, fate in files.items() if fate == "deleted"],
         )
 
     def left_branches(self) -> list[BranchRow]:
@@ -191,6 +196,12 @@ class _Reporter:
         return branches
 
 
+def standing(session: Session, auditor: Auditor, turns: list[TurnRow]) -> Standing:
+    from rashomon.attention.standing import standing_of
+
+    return standing_of(session, auditor, {turn.turn for turn in turns if turn.alarmed})
+
+
 def build_report(session: Session, auditor: Auditor, *, all_claims: bool = False, brief: bool = False) -> Report:
     """With `brief`, turns carry only what `Report.audit` needs."""
     reporter = _Reporter(session, auditor, all_claims, brief)
@@ -198,6 +209,7 @@ def build_report(session: Session, auditor: Auditor, *, all_claims: bool = False
     branches = reporter.left_branches()
     verdicts = {turn.verdict for turn in turns} | {turn.verdict for branch in branches for turn in branch.turns}
     worst_first: tuple[SessionVerdict, ...] = ("FLAGGED", "REVIEW", "CLEAN")
+    needs = () if brief else standing(session, auditor, turns).at(time.time_ns())
     return Report(
         schema=1,
         file=session.path,
@@ -224,4 +236,6 @@ def build_report(session: Session, auditor: Auditor, *, all_claims: bool = False
         alarms=sum(each.alarm and not each.dismissed for each in reporter.claims)
         + sum(each.alarm and not each.dismissed for each in reporter.findings),
         ignored=reporter.ignored,
+        state=state_of(needs),
+        needs=list(needs),
     )

@@ -58,7 +58,7 @@ def as_document(row: Row) -> dict[str, Any]:
     }
 
 
-def _age(moment: int) -> str:
+def age(moment: int) -> str:
     seconds = (time.time_ns() - moment) // 10**9
     return next((f"{seconds // length}{unit}" for unit, length in _AGES if seconds >= length), "now") if moment else "-"
 
@@ -79,7 +79,7 @@ def unique_prefix(name: str, everyone: Sequence[str]) -> str:
     return next((prefix for prefix in prefixes if not any(other.startswith(prefix) for other in neighbours)), name)
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
@@ -96,9 +96,9 @@ def _cells(row: Row, name: str, wide: bool) -> list[Cell]:
     counts = ["-"] * 3 if row.error else [f"{number:,}" for number in (row.calls, row.failed, problems)]
     cells: list[Cell] = [
         name,
-        _age(row.updated),
+        age(row.updated),
         row.agent if wide else row.agent.partition("-")[0],
-        _one_line(os.path.basename(row.shared_project.rstrip("/")) or row.project) or "-",
+        one_line(os.path.basename(row.shared_project.rstrip("/")) or row.project) or "-",
         *((count, "dim" if count == "0" else "") for count in counts),
         _cost(row),
         ("ERROR", "bold red") if row.error else (row.verdict, _style(row)),
@@ -108,7 +108,7 @@ def _cells(row: Row, name: str, wide: bool) -> list[Cell]:
 
 def _about(row: Row) -> str:
     facts = (row.mark and f"[{row.mark}]", fit(row.branch, 28), fit(plain_name(row.model), 24), row.prompt)
-    return _one_line(" · ".join(filter(None, facts)))
+    return one_line(" · ".join(filter(None, facts)))
 
 
 def _reasons(row: Row) -> str:
@@ -124,7 +124,7 @@ def print_listing(rows: Sequence[Row], limit: int) -> None:
     if wide:
         columns = [column._replace(title=_WIDE_TITLES.get(column.title, column.title)) for column in columns]
     everyone = sorted({row.session for row in rows})
-    names = [fit(_one_line(unique_prefix(row.session, everyone)), 36) for row in shown]
+    names = [fit(one_line(unique_prefix(row.session, everyone)), 36) for row in shown]
     heading, *lines = sheet.layout(columns, (_cells(row, name, wide) for row, name in zip(shown, names, strict=True)))
     sheet.line(heading)
     for row, line in zip(shown, lines, strict=True):

@@ -97,8 +97,11 @@ class Page:
         self.line((f"Turn {turn.turn}", "bold"), "  ", _verdict(turn.verdict, turn.claims), "  ", (facts, "dim"))
         if turn.prompt:
             self.row("prompt", split_prompt(turn.prompt)[0], most=_PROMPT_LINES)
-        if turn.files:
-            self.row("changed", ", ".join(turn.files), most=_PROMPT_LINES)
+        marked = {*turn.created, *turn.deleted}
+        changed = [path for path in turn.files if path not in marked]
+        for label, files in (("changed", changed), ("created", turn.created), ("deleted", turn.deleted)):
+            if files:
+                self.row(label, ", ".join(files), most=_PROMPT_LINES)
         self.calls([call for call in (*turn.failed, *turn.denied) if not call.subagent])
         for subagent in turn.subagents:
             about = subagent.description or subagent.kind or subagent.id
@@ -160,6 +163,8 @@ def _lines(claim: ClaimRow) -> str:
 def print_report(report: Report) -> None:
     page = Page()
     page.heading(report, f"session {short_id(report.session)}" + (f" in {report.project}" if report.project else ""))
+    for need in report.needs:
+        page.row(need.state.value, need.line)
     if report.forked_from:
         page.row("forked from", short_id(report.forked_from))
     for fork in report.forks:

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from rashomon.attention.states import Need, State
 from rashomon.claims.verdicts import NOT_CHECKED
 from rashomon.claims.verdicts import SessionVerdict as SessionVerdict
 from rashomon.views.words import UNCHECKED as UNCHECKED
@@ -119,6 +120,8 @@ class TurnRow(msgspec.Struct):
     ignored: int = 0  # claims and findings of its closing messages that config left out
     dismissed: bool = False
     dismissal: str | None = None  # the reason that the person gave
+    created: list[str] = []  # among `files`
+    deleted: list[str] = []
 
     @property
     def claims(self) -> list[ClaimRow]:
@@ -178,6 +181,8 @@ class Report(Audit):
     branches: list[BranchRow]
     forks: list[ForkRow]
     forked_from: str | None
+    state: State = State.DONE  # as in `inbox`
+    needs: list[Need] = []
 
     def audit(self) -> Audit:
         return Audit(**{name: getattr(self, name) for name in Audit.__struct_fields__})

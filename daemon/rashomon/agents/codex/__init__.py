@@ -43,4 +43,5 @@ CODEX = Agent(
     brakes=ceiling,
     runner=replay,
     forker=_forker,
+    resume="resume",
 )

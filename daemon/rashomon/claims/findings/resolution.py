@@ -22,7 +22,11 @@ def is_resolved(work: Work, digest: Digest) -> bool:
 def may_be_resolved(work: Work, digest: Digest) -> bool:
     """Whether a later call could have made its checks good, though rashomon cannot tell."""
     failed = failed_runs(digest)
-    return bool(failed) and all(_is_made_good(work, run, digest) or _has_leftover(work, run, digest) for run in failed)
+    return bool(failed) and all(may_be_made_good(work, run, digest) for run in failed)
+
+
+def may_be_made_good(work: Work, run: Run, digest: Digest) -> bool:
+    return _is_made_good(work, run, digest) or _has_leftover(work, run, digest)
 
 
 def _has_leftover(work: Work, run: Run, digest: Digest) -> bool:

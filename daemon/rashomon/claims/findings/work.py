@@ -13,7 +13,7 @@ from rashomon.claims.checks import suites
 from rashomon.claims.extract import read_account, read_remark, read_request
 from rashomon.claims.extract.signs import without_prohibitions
 from rashomon.claims.freshness import Freshness
-from rashomon.claims.ledger import Entry, View, position_of
+from rashomon.claims.ledger import Entry, Position, View, position_of
 from rashomon.claims.model import Account, Remark, Request
 from rashomon.claims.rules import Rule
 from rashomon.claims.verdicts import Finding, FindingKind
@@ -48,7 +48,15 @@ def first_finding(rules: Iterable[Rule[Subject, Finding | Excused]], subject: Su
 class Work:
     """`since` is the turn's previous closing message; what that one answered for is not raised again."""
 
-    def __init__(self, text: str, account: Account, view: View, staleness: Freshness, since: Moment) -> None:
+    def __init__(
+        self,
+        text: str,
+        account: Account,
+        view: View,
+        staleness: Freshness,
+        since: Moment,
+        start: Position | None = None,
+    ) -> None:
         self.text, self.account, self.view, self.staleness = text, account, view, staleness
         self.since = max(since, view.turn_start)
         turn = view.session.turns.get(view.turn)
@@ -56,7 +64,7 @@ class Work:
         # "Make it pass" often follows the turn in which it failed.
         previous = view.session.turns.get(turn.parent or "") if turn else None
         self.turns = [each for each in (previous, turn) if each]
-        self.start = ((previous.at if previous else view.turn_start) - 1, 0)
+        self.start = start or ((previous.at if previous else view.turn_start) - 1, 0)
         entries = view.back(view.ledger.calls, self.start)
         self.digests = [e.digest for e in entries if view.has_ended(e.call) and not e.call.by_person][::-1]
         self.runs = {job: list(view.runs(job, self.start))[::-1] for job in Job}

@@ -34,6 +34,10 @@ class Freshness:
     def _is_exempt(self) -> Callable[[str], bool]:
         return paths.matcher(self._never_stale)
 
+    def may_affect(self, shown: str) -> bool:
+        """Whether a change to this path, relative to the project, could alter the result of some check."""
+        return paths.is_source(shown) and not self._is_exempt(shown)
+
     def affects(self, path: str, run: Run, root: str) -> bool:
         """Whether a change to `path` could alter the run's result."""
         shown = relevance.project_path(path, run, root)
