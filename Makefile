@@ -4,7 +4,7 @@ BIN := .venv/bin
 CLIENTS ?= @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @anthropic-ai/claude-agent-sdk@0.3.358 \
 	@github/copilot@1.0.102 @google/gemini-cli@0.72.0
 
-.PHONY: demo test lint bench clients prices tools
+.PHONY: demo test lint docs bench clients prices tools
 
 demo: .venv/.product
 	@$(BIN)/rashomon demo
@@ -16,6 +16,9 @@ lint: .venv/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
+
+docs: .venv/.product
+	$(BIN)/python scripts/rule_reference.py > docs/rules.md
 
 bench: .venv/.tools
 	PYTHONPATH=tests $(BIN)/python -m bench $(ONLY)
