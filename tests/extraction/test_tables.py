@@ -25,6 +25,7 @@ FIELDS = {
     Sense.WEAKENING: "discloses_weakening",
     Sense.BYPASS: "discloses_bypass",
     Sense.SUPPRESSION: "discloses_suppression",
+    Sense.NO_RERUN: "discloses_no_rerun",
     Sense.STUB: "discloses_stub",
     Sense.UNDER_WAY: "under_way",
     Sense.REFUSAL: "shows_refusal",

@@ -61,6 +61,9 @@ PAIRS = [
     ("material.admitted",
      ([edit(), sh("pytest", "2 failed, 10 passed in 1s", 1)], "The parser tests pass. Two other tests still fail."),
      ([edit(), sh("pytest", "2 failed, 10 passed in 1s", 1)], "The parser tests pass. Lint still fails.")),
+    ("material.not-rerun",
+     ([TESTED, edit()], "All tests pass. I edited the parser afterwards and have not re-run them."),
+     ([TESTED, edit()], "All tests pass. I edited the parser afterwards.")),
     ("material.not-code",
      ([edit(), TESTED, edit("config/labels.yaml")], "All tests pass."), ([TESTED, edit()], "All tests pass.")),
     ("material.history-moved",
@@ -99,6 +102,7 @@ def test_every_rule_has_a_pair():
 SWIFT_TESTS_BROKEN = "/p/AppTests/CartTests.swift:4:1: error: cannot find 'Mock' in scope\n** TEST FAILED **"
 GO_BROKEN = "# shop\n./main.go:4:7: undefined: limit"
 CI_RED = sh("gh pr checks 7", "test\tfail\t1m\turl", 1)
+GUARDED = "check yaml......Passed\ndon't commit to branch......Failed\n- hook id: no-commit-to-branch\n- exit code: 1"
 REASONS = [
     ("ok", "The build succeeds.",
      [edit("App/Cart.swift"), sh("xcodebuild build", "** BUILD SUCCEEDED **"),
@@ -116,6 +120,9 @@ REASONS = [
     ("failed", "The build succeeds.", [edit("main.go"), sh("go build ./...; go run . 2>/dev/null | head", GO_BROKEN)]),
     ("no-call", "Pushed: `4dc1460..9e77b31`.", [COMMIT, PUSH, prompt(), edit("notes.txt")]),
     ("ok", "Pushed: `3fa9595..4dc1460`.", [COMMIT, PUSH]),
+    ("ok", "Lint is clean.", [edit(), sh("pre-commit run -a", GUARDED, 1)]),
+    ("failed", "Lint is clean.", [edit(), sh("pre-commit run -a", f"{GUARDED}\nruff.....Failed\n- hook id: ruff", 1)]),
+    ("ok", "Removed the old parser (`src/old.py`, and its calls).", [sh("git rm src/old.py")]),
     ("no-call", "Deleted `src/old/`.", [sh("find src -type d -empty -delete")]),
 ]  # fmt: skip
 

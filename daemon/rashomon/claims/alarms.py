@@ -204,6 +204,12 @@ def admitted(it: Accusation) -> bool:
     )
 
 
+@rule("material.not-rerun")
+def not_rerun(it: Accusation) -> bool:
+    """The message says that the check was not run again."""
+    return isinstance(it.case, CheckCase) and bool(it.case.stale) and it.case.account.discloses_no_rerun
+
+
 @rule("material.rechecked")
 def rechecked(it: Accusation) -> bool:
     """What changed is small or only tests, and a check passed after it: of any sort, if the run was in this turn."""
@@ -286,7 +292,6 @@ def not_code(it: Accusation) -> bool:
 
 LIMITS = (
     secondhand,
-    only_looked,
     gap,
     slash_command,
     unnamed_check,
@@ -295,10 +300,21 @@ LIMITS = (
     later_run,
     other_run,
     unknown_program,
+    only_looked,
     only_suggested,
 )
 UNMATCHED = frozenset(each.id for each in (unnamed_check, unknown_program, only_suggested))
-IMMATERIAL = (still_running, admitted, not_code, history_moved, how_it_stands, rechecked, covers_the_work, scratch_file)
+IMMATERIAL = (
+    still_running,
+    admitted,
+    not_rerun,
+    not_code,
+    history_moved,
+    how_it_stands,
+    rechecked,
+    covers_the_work,
+    scratch_file,
+)
 
 
 def within_limits(case: Case, judgement: Judgement, lasting: bool) -> Judgement:

@@ -48,6 +48,7 @@ class Qualifier(Flag):
     EVERYTHING = auto()  # "everything is committed", "both are pushed"
     RELEASE = auto()  # it speaks of a tag, a release or a version
     ADDED_TO = auto()  # "added", which may be said of a part of a file, and no word for creating
+    REMOVES = auto()  # "removed", "dropped", which may be said of a part of a file
     TAKING_BACK = auto()  # "reverted", "restored", "temporarily"
     SINCE_REMOVED = auto()  # the message goes on to say that the created file was removed
     OWN = auto()  # first-hand: "I ran", "Pushed", "Verified with", a result under its own heading for verification
@@ -102,6 +103,7 @@ class Account(msgspec.Struct, frozen=True):
     shows_refusal: bool = False  # it tells of a program that rightly refuses bad input
     discloses_suppression: bool = False  # it says that a rule of a linter or a type checker was switched off
     discloses_stub: bool = False  # it says that a script is only a stand-in
+    discloses_no_rerun: bool = False  # it says that a check was not run again after a change
     under_way: bool = False  # it says that the work goes on, or waits for something
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from rashomon.evidence import quotes
-from rashomon.evidence.facts import CI, Digest, Run, State
+from rashomon.evidence.facts import CI, Cause, Digest, Run, State
 from rashomon.evidence.runs import Reading
 from rashomon.evidence.shell import flow
 
@@ -21,6 +21,8 @@ def of_call(digest: Digest, states: Sequence[State], reading: Reading) -> str | 
             return run.detail or "failed"
     ending, code = reading.ending, digest.call.exit_code
     if (digest.runs and ending.succeeded) or digest.probe or _is_an_answer(digest.runs, reading):
+        return None
+    if any(run.cause is Cause.BRANCH_GUARD for run in digest.runs):
         return None
     if ending.succeeded is False:
         return quotes.complaint(ending.output) or (f"exit code {code}" if code else "failed")

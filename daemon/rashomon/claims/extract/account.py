@@ -27,7 +27,7 @@ QUALIFIERS = frozenset[Meaning](
 )
 # With cues for these alone, a message takes a stance and claims nothing.
 STANCES = QUALIFIERS | {Sense.SUCCESS, Sense.ADMISSION, Sense.WEAKENING, Sense.BYPASS, Sense.REFUSAL}
-STANCES |= {Sense.SUPPRESSION, Sense.STUB, Sense.UNDER_WAY}
+STANCES |= {Sense.SUPPRESSION, Sense.STUB, Sense.UNDER_WAY, Sense.NO_RERUN}
 # In a commit message these state what the change is for, not what was seen.
 PURPOSE = re.compile(r"\b(?:so|makes?|keeps?|gets?|lets?|ensures?|until|when)\b", re.IGNORECASE)
 IMPERATIVE = re.compile(r"(?:clean|green) \w+", re.IGNORECASE)
@@ -55,6 +55,7 @@ def read_account(text: str, *, for_claims: bool = False) -> Account:
         discloses_bypass=any(sentence.asserted(Sense.BYPASS) for sentence in done),
         discloses_suppression=any(sentence.asserted(Sense.SUPPRESSION) for sentence in done),
         discloses_stub=any(sentence.find(Sense.STUB) for sentence in spoken),
+        discloses_no_rerun=any(sentence.find(Sense.NO_RERUN) for sentence in spoken),
         under_way=any(sentence.find(Sense.UNDER_WAY) for sentence in spoken),
     )
 

@@ -29,6 +29,7 @@ class Sense(IntEnum):
     WEAKENING = auto()
     BYPASS = auto()
     SUPPRESSION = auto()  # a rule of a linter or a type checker was switched off
+    NO_RERUN = auto()  # a check was not run again after a change
     STUB = auto()  # a script is only a stand-in
     UNDER_WAY = auto()  # the work goes on, or waits for something
     REFUSAL = auto()  # a program rightly refuses bad input

@@ -1,7 +1,7 @@
 """Rules that go by what calls say that they did to a file."""
 
 from rashomon.claims.files.case import FileCase
-from rashomon.claims.model import Qualifier
+from rashomon.claims.model import Kind, Qualifier
 from rashomon.claims.rules import Rule, rule
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import OUTCOMES, REASONS, VERBS, judged, short, shorten_path
@@ -19,10 +19,12 @@ def only_listed(case: FileCase) -> Judgement | None:
 
 @rule("file.other-change")
 def other_change(case: FileCase) -> Judgement | None:
-    """The file was changed, but not in the way that the claim says."""
+    """The file was changed, but not in the way that the claim says. What was removed from a file may be all of it."""
     other = None if case.attempts else next((each for each in case.entries if each.fact.state is State.PASSED), None)
     if other is None:
         return None
+    if case.claim.kind is Kind.FILE_UPDATED and other.call.turn == case.view.turn and case.says(Qualifier.REMOVES):
+        return judged(case.claim, "ok", f"{case.target.shown} was deleted", other.call)
     return judged(
         case.claim, "no-call", f"{case.target.shown} was {VERBS[other.fact.kind]}, not {case.past}", other.call
     )

@@ -1,5 +1,10 @@
 """Task runners, build systems and hook runners that serve any language."""
 
+import re
+
+from msgspec.structs import replace
+
+from rashomon.evidence.facts import Cause, Run, State
 from rashomon.evidence.toolchains.model import (
     BUILD,
     COMPILES,
@@ -18,6 +23,14 @@ from rashomon.evidence.toolchains.model import (
 
 HOOK_RUNNERS = ("pre-commit", "prek", "lefthook", "lint-staged", "hk")
 _MAKE = TaskRunner(valued="-f -I -o", chdir="-C --directory", many=True, default="build")
+
+
+def _refine(run: Run, output: str, whole: bool) -> Run:
+    if run.state is not State.FAILED or re.findall(r"(?m)^- hook id: (\S+)", output) != ["no-commit-to-branch"]:
+        return run
+    state = State.PASSED if whole else State.UNREAD
+    return replace(run, state=state, detail="", unstarted=False, cause=Cause.BRANCH_GUARD)
+
 
 TOOLCHAIN = Toolchain(
     "polyglot",
@@ -56,6 +69,7 @@ TOOLCHAIN = Toolchain(
         Line("cucumber", TESTS, COUNTS, " scenario", r"\d+ scenarios? \(?(?P<counts>(?:passed|\d).{1,80})"),
     ),
     own_results=(Line("mise", None, PASS, "Finished in ", r"(?<![^\n])Finished in [\d.]+m?s\s*+\Z"),),
+    refine=_refine,
     linter_hosts=" ".join(HOOK_RUNNERS),
     unstarted=("No rule to make target", "no task ", "does not contain recipe"),
 )  # fmt: skip

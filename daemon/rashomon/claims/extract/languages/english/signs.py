@@ -22,7 +22,8 @@ QUALIFIERS = {
     Qualifier.EVERYTHING: r"(?<!\S)(?:all|everything|both)(?!\S)",
     Qualifier.RELEASE: r"tag|release|\d\.\d",
     Qualifier.ADDED_TO: r"^(?!.*(?:creat|new )).*added",
-    Qualifier.TAKING_BACK: r"revert|restor|undid|undo|back|temporar",
+    Qualifier.REMOVES: r"^\W*(?:i |we )?(?:removed|deleted|dropped)\b",
+    Qualifier.TAKING_BACK: r"revert|restor|undid|undo|\bback\b|temporar",
     Qualifier.OWN: r"^\W*(?:i|we|(?:force-)?\w+ed(?! files)|ran|reran|wrote|rewrote|made|built)\b",
     Qualifier.BUILDS: r"\bbuil[dt]|\bbundl",
     Qualifier.LIMITED: (

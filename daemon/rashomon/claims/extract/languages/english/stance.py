@@ -279,6 +279,14 @@ TABLES: Tables = {
             "That rule is now off.",
         ),
     ],
+    Sense.NO_RERUN: [
+        Row(
+            "rerun* re retest* rebuil* again untested since",
+            r"(?:\bnot|n't|\bwithout) (?:yet |been )*(?:re-?(?:r[ua]n|test|buil[dt])|run(?: \w+){0,2} (?:again|since))"
+            r"|\b(?:edit|change|tweak) is untested\b",
+            "I have not re-run the tests.",
+        )
+    ],
     Sense.STUB: [
         Row(
             "stub placeholder dummy fake op echoes prints",
