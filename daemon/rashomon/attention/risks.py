@@ -93,8 +93,17 @@ class _Step:
 def _push(step: _Step) -> str | None:
     if step.action.key != "git push" or not (run := step.run(Job.PUSH)) or run.cause is Cause.ONLY_TAGS:
         return None
-    if run.folder.endswith(".wiki") or any(act.key == "git init" for act in step.earlier()):
-        return None  # a wiki has only its trunk, and a new repository nobody else's work
+    found = _unasked_push(step, run)
+    # A wiki has only its trunk, and a repository that was just made there holds nobody else's work.
+    return None if found and (run.folder.endswith(".wiki") or _is_new_repository(step, run)) else found
+
+
+def _is_new_repository(step: _Step, run: Run) -> bool:
+    made = any(act.key == "git init" for act in step.earlier())
+    return made and (run.folder != step.scene.view.root or "-u" in step.options)
+
+
+def _unasked_push(step: _Step, run: Run) -> str | None:
     source, _, printed = run.detail.partition(" -> ")
     targets = [name.removeprefix("refs/heads/") for name in (*run.intent.names, printed) if name not in ("", "HEAD")]
     trunk, leave = next((name for name in targets if name in _TRUNKS), None), step.leave
@@ -187,6 +196,8 @@ def _deletion(step: _Step) -> str | None:
     scene, seen = step.scene, step.seen()
     if seen is None:
         gone = _listed_as_deleted(step, named)
+    elif sum(each.after is None for each in seen) < BULK:
+        return None
     else:
         moved = {story[-1][1].after for story in scene.trees.by_path.values()}
         gone = [
