@@ -20,6 +20,7 @@ from rashomon.claims.extract.signs import qualified, read_remark
 from rashomon.claims.model import Account, Claim, Kind, Qualifier
 
 MAX_MESSAGE = 24_000  # characters; of a longer message the start and the end are read
+SURELY_CUED = 500  # characters; looking through a longer message for a cue costs more than it saves
 # These qualify a statement; a message with cues for nothing else makes none.
 QUALIFIERS = frozenset[Meaning](
     {Sense.FRAME, Sense.NEGATION, Sense.RETRACTION, Sense.SHORTFALL, Sense.ELSEWHERE, Sense.SECONDHAND}
@@ -80,7 +81,7 @@ def _open(text: str, ignored: frozenset[Meaning]) -> Passage | None:
         kept, text = head + tail, head.ljust(len(text) - len(tail)) + tail
     plain = inline.plain(kept).lower().replace("[x]", "✓").replace(inline.TICK_CODE, "✓")
     languages = languages_of(plain)
-    if all(language.meanings(language.cued(plain)) <= ignored for language in languages):
+    if len(plain) < SURELY_CUED and all(language.meanings(language.cued(plain)) <= ignored for language in languages):
         return None
     return Passage(text, languages)
 

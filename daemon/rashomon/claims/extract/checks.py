@@ -82,9 +82,8 @@ def _unless_remainder(claim: Claim, sentence: Sentence, line: list[Sentence]) ->
 
 
 def _stated(sentence: Sentence, *, follows_claim: bool) -> Iterator[Claim]:
-    predicates = sentence.find(Sense.PASSED)
-    mentions = find_mentions(sentence) if predicates else []
-    for row, found in predicates if mentions else ():
+    mentions = find_mentions(sentence) if Sense.PASSED in sentence.cued else []
+    for row, found in sentence.find(Sense.PASSED) if mentions else ():
         if found[0].startswith("✓") and ("bullet" in found.re.groupindex) != _ticks_lead(sentence, found):
             continue
         if "likewise" in found.re.groupindex and not follows_claim:

@@ -1,20 +1,28 @@
 """Cuts a message into lines of prose, each with the heading, lead-in or list item that it stands under."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
-    from markdown_it.token import Token
 
 BLOCK_RULES = ["table", "list", "fence", "code", "blockquote", "heading", "lheading", "hr"]
 BLOCK_SYNTAX = re.compile(r"^(?: {0,3}(?:[-*+#>=]++(?:\s|$)|>|\d{1,9}[.)]\s|```|~~~|.*\|)| {4}|\t)", re.MULTILINE)
 OPENING = re.compile(r"[\W\d_]*+.")  # up to the first letter
+# What follows one of these marks is text, whatever it is.
+PLAIN_START = re.compile(r"(?:\*\*(?=[`x])|[`\[(✅]).*")
+FRESH_START = re.compile(r"\n\n(?=[x#|])")  # nothing that is open reaches past a blank line into such a row
+FENCE = re.compile(r"```|~~~")
+BLOCKS = frozenset({
+    "blockquote_open", "blockquote_close", "paragraph_open", "list_item_open", "list_item_close", "bullet_list_close",
+    "ordered_list_close", "hr", "heading_open", "table_open", "fence", "code_block",
+})  # fmt: skip
+REMEMBERED_PARTS = 1000
 CELL_WORDS = re.compile(r"[^\W\d_][^|\\`]*+")
 # Blocks that a client wraps around the agent's own words.
 CLIENT_TAG = re.compile(r"<(/?)(oai-mem-citation|thinking|system-reminder|proposed_plan|analysis)>")
@@ -46,10 +54,36 @@ def split_lines(text: str) -> list[Line]:
     """Quoted blocks are left out. A table's header row is the parent of its other rows."""
     outline = _Outline(_blank_client_blocks(text))
     if BLOCK_SYNTAX.search(outline.text):
-        outline.add_tokens(_parser().parse("\n".join(map(_shape, outline.rows))))
+        outline.add_tokens(_blocks(outline.rows))
     else:
         outline.add_paragraph(0, len(outline.rows))
     return outline.lines
+
+
+class _Block(NamedTuple):
+    type: str
+    tag: str
+    markup: str
+    nesting: int
+    first: int
+    last: int
+
+
+def _blocks(rows: list[str]) -> Iterator[_Block]:
+    """Messages are made of the same few shapes, so they are parsed in parts, and each part is remembered."""
+    shapes = "\n".join(map(_shape, rows))
+    start = row = 0
+    fence = FENCE.search(shapes)  # the rest stays whole: only the parser knows where a fence ends
+    for end in [*(gap.end() for gap in FRESH_START.finditer(shapes, 0, fence.start() if fence else len(shapes))), None]:
+        part = shapes[start:end]
+        yield from (_Block(*each[:4], each.first + row, each.last + row) for each in _parse(part))
+        start, row = start + len(part), row + part.count("\n")
+
+
+@lru_cache(REMEMBERED_PARTS)
+def _parse(part: str) -> tuple[_Block, ...]:
+    tokens = (token for token in _parser().parse(part) if token.type in BLOCKS)
+    return tuple(_Block(each.type, each.tag, each.markup, each.nesting, *(each.map or (0, 0))) for each in tokens)
 
 
 def _shape(row: str) -> str:
@@ -57,6 +91,8 @@ def _shape(row: str) -> str:
     if "|" in row:
         return CELL_WORDS.sub("x", row.rstrip(" "))
     opening = None if "`" * 3 in row else OPENING.match(row)
+    if opening and opening[0][-1].isalpha():
+        return PLAIN_START.sub("x", opening[0][:-1] + "x")
     return opening[0] if opening else row.rstrip(" ")
 
 
@@ -93,10 +129,10 @@ class _Outline:
         self.items: list[Line | None] = []  # the first line of each open list item
         self.lead: Line | None = None  # the prose that introduces the next block
 
-    def add_tokens(self, tokens: list["Token"]) -> None:
+    def add_tokens(self, tokens: Iterable[_Block]) -> None:
         quoted = 0
         for token in tokens:
-            first, last = token.map or (0, 0)
+            first, last = token.first, token.last
             match token.type:
                 case "blockquote_open" | "blockquote_close":
                     quoted += token.nesting

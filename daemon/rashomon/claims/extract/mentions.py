@@ -104,8 +104,9 @@ def subjects_before(sentence: Sentence, mentions: list[Mention], predicate: int)
 def _has_partners(sentence: Sentence, start: int, predicate: int) -> bool:
     """Whether a list goes on with things that are not checks, as in "tests and formatting pass"."""
     regex = sentence.language.regex
-    return bool(regex("{partners}").fullmatch(sentence.text, start, predicate)) and bool(
+    return bool(
         regex("{plural}").match(sentence.text, predicate)
+        and regex("{partners}").fullmatch(sentence.text, start, predicate)
     )
 
 
