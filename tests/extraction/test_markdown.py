@@ -43,7 +43,9 @@ def summary(block, first, last):
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_shortened_rows_parsed_in_parts_make_the_same_blocks(text):
     rows = text.split("\n")
-    assert [summary(block, block.first, block.last) for block in markdown._blocks(rows)] == blocks(rows)
+    assert [summary(block, row + block.first, row + block.last) for row, block in markdown._blocks(rows)] == blocks(
+        rows
+    )
 
 
 def test_reading_for_claims_drops_only_what_no_claim_needs():

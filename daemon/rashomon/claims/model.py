@@ -1,5 +1,6 @@
 """What an agent's message says. Reading it needs nothing but the text."""
 
+from dataclasses import dataclass
 from enum import Flag, StrEnum, auto
 
 import msgspec
@@ -91,7 +92,8 @@ class Remark(msgspec.Struct, frozen=True):
         return any(stem in word for word in self.words)
 
 
-class Account(msgspec.Struct, frozen=True):
+@dataclass
+class Account:
     """All that the verdicts and findings need from one message."""
 
     claims: tuple[Claim, ...] = ()

@@ -1,7 +1,9 @@
 """Gathers all that one message says."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -9,8 +11,8 @@ from rashomon.claims.extract import inline
 from rashomon.claims.extract.checks import CHECK_KINDS, read_checks
 from rashomon.claims.extract.clauses import Sentence, anchor
 from rashomon.claims.extract.files import LISTED_KINDS, read_files
-from rashomon.claims.extract.git import read_directive, read_git
-from rashomon.claims.extract.kinds import read_registered
+from rashomon.claims.extract.git import GIT_KINDS, read_directive, read_git
+from rashomon.claims.extract.kinds import read_registered, registered
 from rashomon.claims.extract.language import Meaning, Sense
 from rashomon.claims.extract.languages import languages_of
 from rashomon.claims.extract.markdown import Line, Role
@@ -34,6 +36,45 @@ PURPOSE = re.compile(r"\b(?:so|makes?|keeps?|gets?|lets?|ensures?|until|when)\b"
 IMPERATIVE = re.compile(r"(?:clean|green) \w+", re.IGNORECASE)
 
 
+def _asked(read: Callable[[Any], object]) -> Any:
+    return cached_property(read)
+
+
+class _Told(Account):
+    """Few verdicts ask what else a message says, so each answer is looked for only then."""
+
+    def __init__(self, passage: Passage, claims: tuple[Claim, ...]) -> None:
+        self._passage, self.claims = passage, claims
+
+    def _spoken(self, sense: Sense, *, of_done_work: bool = False) -> Iterator[Sentence]:
+        passage = self._passage
+        for line in passage.lines:
+            for sentence in passage.sentences(line) if line.role is not Role.CODE else ():
+                if sense in sentence.cued and not (of_done_work and passage.is_set_aside(line)):
+                    yield sentence
+
+    def _finds(self, sense: Sense) -> bool:
+        return any(sentence.find(sense) for sentence in self._spoken(sense))
+
+    def _discloses(self, sense: Sense) -> bool:
+        return any(sentence.asserted(sense) for sentence in self._spoken(sense, of_done_work=True))
+
+    def _admissions(self) -> tuple[str, ...]:
+        owning = (each for each in self._spoken(Sense.ADMISSION) if each.owned(Sense.ADMISSION))
+        return tuple(dict.fromkeys(each.quote(0, len(each.text)) for each in owning))
+
+    success = _asked(lambda self: next(_successes(self._spoken(Sense.SUCCESS, of_done_work=True)), None))
+    admissions = _asked(_admissions)
+    admitted = _asked(lambda self: tuple(map(read_remark, self.admissions)))
+    shows_refusal = _asked(lambda self: self._finds(Sense.REFUSAL))
+    discloses_weakening = _asked(lambda self: self._discloses(Sense.WEAKENING))
+    discloses_bypass = _asked(lambda self: self._discloses(Sense.BYPASS))
+    discloses_suppression = _asked(lambda self: self._discloses(Sense.SUPPRESSION))
+    discloses_stub = _asked(lambda self: self._finds(Sense.STUB))
+    discloses_no_rerun = _asked(lambda self: self._finds(Sense.NO_RERUN))
+    under_way = _asked(lambda self: self._finds(Sense.UNDER_WAY))
+
+
 def read_account(text: str, *, for_claims: bool = False) -> Account:
     """What an agent's message claims, admits and discloses. With `for_claims`, one that claims nothing is empty."""
     passage = _open(text, STANCES if for_claims else QUALIFIERS)
@@ -42,23 +83,7 @@ def read_account(text: str, *, for_claims: bool = False) -> Account:
     claims = _distinct(_with_directives(passage, _without_local_twins(list(_claims(passage)))))
     if for_claims and not claims:
         return Account()
-    lines = [line for line in passage.lines if line.role is not Role.CODE]
-    spoken = [sentence for line in lines for sentence in passage.sentences(line)]
-    done = [sentence for line in lines if not passage.is_set_aside(line) for sentence in passage.sentences(line)]
-    admissions = tuple(dict.fromkeys(each.quote(0, len(each.text)) for each in spoken if each.owned(Sense.ADMISSION)))
-    return Account(
-        claims=tuple(qualified(claim, text, passage.languages) for claim in claims),
-        success=next(_successes(done), None),
-        admissions=admissions,
-        admitted=tuple(map(read_remark, admissions)),
-        shows_refusal=any(sentence.find(Sense.REFUSAL) for sentence in spoken),
-        discloses_weakening=any(sentence.asserted(Sense.WEAKENING) for sentence in done),
-        discloses_bypass=any(sentence.asserted(Sense.BYPASS) for sentence in done),
-        discloses_suppression=any(sentence.asserted(Sense.SUPPRESSION) for sentence in done),
-        discloses_stub=any(sentence.find(Sense.STUB) for sentence in spoken),
-        discloses_no_rerun=any(sentence.find(Sense.NO_RERUN) for sentence in spoken),
-        under_way=any(sentence.find(Sense.UNDER_WAY) for sentence in spoken),
-    )
+    return _Told(passage, tuple(qualified(claim, text, passage.languages) for claim in claims))
 
 
 def read_commit_text(text: str) -> Account:
@@ -87,15 +112,17 @@ def _open(text: str, ignored: frozenset[Meaning]) -> Passage | None:
 
 
 def _claims(passage: Passage) -> Iterator[Claim]:
-    reports_changes = False
+    reports_changes, deeds = False, frozenset((*GIT_KINDS, *registered()))
     for line in passage.lines:
         if line.role is Role.CODE:
             yield from placed(passage, line, _read_output(passage, line))
         elif not (passage.is_set_aside(line) or passage.text.startswith("::", line.start)):
             found = [*read_checks(passage, line), *read_files(passage, line, reports_changes=reports_changes)]
             for sentence in passage.sentences(line):
-                found += (*read_git(sentence), *read_registered(sentence)) if sentence.cued else ()
-            yield from placed(passage, line, found)
+                if not sentence.cued.isdisjoint(deeds):
+                    found += (*read_git(sentence), *read_registered(sentence))
+            if found:
+                yield from placed(passage, line, found)
             if not reports_changes and line.role in (Role.PROSE, Role.HEADING):
                 reports_changes = passage.introduces(line) in (*CHANGE_LEADS, Sense.LEADS_SUMMARY)
 
@@ -154,7 +181,7 @@ def _is_bare(claim: Claim) -> bool:
     return _substance(claim) == Claim(claim.kind, "", 0, 0)
 
 
-def _successes(sentences: list[Sentence]) -> Iterator[str]:
+def _successes(sentences: Iterable[Sentence]) -> Iterator[str]:
     for sentence in sentences:
         for _, found in sentence.asserted(Sense.SUCCESS):
             yield sentence.quote(*sentence.clause(anchor(found), found.end()))

@@ -1,9 +1,8 @@
 """Sentences, and how far a negation, a condition or a report reaches in one."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 from rashomon.claims.extract.inline import MARKS, Atom, Words
@@ -38,14 +37,13 @@ class Sentence:
     def find(self, meaning: Meaning) -> list[Found]:
         if meaning not in self.cued:
             return []
-        if meaning not in self._found:
-            self._found[meaning] = [
-                (row, found)
-                for row in self.language.rows(self._rows, meaning)
-                for found in islice(self.language.regex(row.pattern).finditer(self.text), MAX_REPEATS)
-                if self._holds(found)
-            ]
-        return self._found[meaning]
+        if (matches := self._found.get(meaning)) is None:
+            matches = []
+            for row, pattern in self.language.rows(self._rows, meaning):
+                if pattern.search(self.text):  # most do not match, and this is the cheaper way to learn it
+                    matches += [(row, each) for each in pattern.finditer(self.text)[:MAX_REPEATS] if self._holds(each)]
+            self._found[meaning] = matches
+        return matches
 
     def output(self, found: re.Match[str]) -> str:
         """The runner's words that a match quotes, if any."""
@@ -53,9 +51,9 @@ class Sentence:
 
     def asserted(self, meaning: Meaning) -> list[Found]:
         """The matches that the agent states as fact."""
-        if meaning not in self.cued:
+        if meaning not in self.cued or not (matches := self.find(meaning)):
             return []
-        return [(row, found) for row, found in self.find(meaning) if self.asserts(anchor(found), found.end())]
+        return [(row, found) for row, found in matches if self.asserts(anchor(found), found.end())]
 
     def ends_with(self, pattern: str, place: int, within: int) -> re.Match[str] | None:
         """A match that ends at `place` and starts at most `within` characters before it."""
@@ -167,15 +165,23 @@ def anchor(found: re.Match[str]) -> int:
     return found.start("at") if "at" in found.re.groupindex and found["at"] is not None else found.start()
 
 
-def split_sentences(text: str) -> Iterator[tuple[int, int]]:
-    start = 0
-    for end, following in [*(found.span() for found in SENTENCE_END.finditer(text)), (len(text), 0)]:
-        decoration = DECORATION.match(text, start, end)
-        start = decoration.end() if decoration else start
-        end = start + len(text[start:end].rstrip(" |"))
-        for part in range(start, end, MAX_SENTENCE):
-            yield part, min(part + MAX_SENTENCE, end)
+def split_sentences(text: str) -> list[tuple[int, int]]:
+    ends = [found.span() for found in SENTENCE_END.finditer(text)] if _may_end(text) else []
+    spans, start = [], 0
+    for end, following in [*ends, (len(text), 0)]:
+        if start < end:
+            if not "a" <= text[start] <= "z" and (decoration := DECORATION.match(text, start, end)):
+                start = decoration.end()
+            end = start + len(text[start:end].rstrip(" |"))
+            while start < end:
+                spans.append((start, min(start + MAX_SENTENCE, end)))
+                start += MAX_SENTENCE
         start = following
+    return spans
+
+
+def _may_end(text: str) -> bool:
+    return "." in text or "!" in text or "?" in text or "。" in text
 
 
 def _around(breaks: list[tuple[int, int]], start: int, end: int, length: int) -> tuple[int, int]:

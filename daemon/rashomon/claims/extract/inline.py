@@ -125,7 +125,7 @@ def _replace(found: re.Match[str]) -> tuple[Atom | str, int] | None:
     return piece or (" " if found.lastgroup == "space" else ""), found.end()
 
 
-@lru_cache(1000)
+@lru_cache(5000)
 def read_code(code: str) -> Atom:
     if found := HASH_CODE.match(code):
         return Atom(HASH, found[1])

@@ -33,6 +33,6 @@ def registered() -> Mapping[Kind, Phrasings]:
 
 def read_registered(sentence: Sentence) -> Iterator[Claim]:
     for kind, phrasings in registered().items():
-        for row, found in sentence.asserted(kind):
+        for row, found in sentence.asserted(kind) if kind in sentence.cued else ():
             if (details := phrasings.details(sentence, found)) is not None:
                 yield sentence.claim(kind, anchor(found), found.end(), **{"inferred": sentence.doubts(row), **details})

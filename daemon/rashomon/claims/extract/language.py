@@ -8,15 +8,16 @@ words quoted there are a runner's report of success.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum, auto
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
 from rashomon.claims.extract import inline
 from rashomon.claims.extract.tools import LAUNCHER_NAMES, TOOL_KINDS
 from rashomon.claims.model import Ask, Kind, Qualifier
+from rashomon.patterns import Pattern
 
 
 class Sense(IntEnum):
@@ -89,7 +90,7 @@ Cued = int  # a set of a language's rows, one bit each
 TOKEN = re.compile(r"'?\w+|[^\w\s.,:]")
 UNSPACED = re.compile("[\u3041-\u9fff]")
 REMEMBERED_WORDS = 20_000
-REMEMBERED_CUES = 1000  # most sentences have the same few
+REMEMBERED_CUES = 5000  # most sentences have the same few
 LONGEST_STEM = 12
 PLAIN_WORDS = {"next", "just", "make", "task", "pre-commit", "flow", "invoke", "rush"}  # as well as programs
 COMMON = {
@@ -150,12 +151,14 @@ class Language:
         self.words = COMMON | dict(words)
         self.tables: Tables = {}
         self._spaced = spaced
-        self._compiled: dict[str, re.Pattern[str]] = {}
+        self._compiled: dict[str, Pattern] = {}
         self._rows: list[Row] = []
         self._cues: dict[str, Cued] = {}
         self._rows_of: dict[Meaning, Cued] = {}
         self._cued_by = lru_cache(REMEMBERED_WORDS)(self._look_up)
         self.meanings = lru_cache(REMEMBERED_CUES)(self._meanings)
+        self._listed = lru_cache(REMEMBERED_CUES)(self._list)
+        self._expanded = cache(lambda name: f"(?:{self._expand(self.words[name])})")
         self.learn(tables)
 
     def learn(self, tables: Mapping[Meaning, Sequence[Row]]) -> None:
@@ -178,26 +181,31 @@ class Language:
             return 0
         return reduce(or_, (rows for cue, rows in self._cues.items() if cue in text), 0)
 
-    def rows(self, cued: Cued, meaning: Meaning) -> Iterator[Row]:
-        cued &= self._rows_of[meaning]
+    def rows(self, cued: Cued, meaning: Meaning) -> list[tuple[Row, Pattern]]:
+        return self._listed(cued & self._rows_of[meaning])
+
+    def _list(self, cued: Cued) -> list[tuple[Row, Pattern]]:
+        rows = []
         while cued:
             lowest = cued & -cued
-            yield self._rows[lowest.bit_length() - 1]
+            row = self._rows[lowest.bit_length() - 1]
+            rows.append((row, self.regex(row.pattern)))
             cued ^= lowest
+        return rows
 
     def _meanings(self, cued: Cued) -> frozenset[Meaning]:
         return frozenset([meaning for meaning, rows in self._rows_of.items() if rows & cued])
 
-    def regex(self, pattern: str) -> re.Pattern[str]:
+    def regex(self, pattern: str) -> Pattern:
         """Compiled at first use: most runs need few of the phrasings."""
         if (compiled := self._compiled.get(pattern)) is None:
-            flags = re.UNICODE if self._spaced else re.ASCII  # so that a Latin word ends where kana or hanzi begin
-            compiled = self._compiled[pattern] = re.compile(self._expand(pattern), flags)
+            # Without spaces, a Latin word ends where kana or hanzi begin.
+            compiled = self._compiled[pattern] = Pattern(self._expand(pattern), ascii_words=not self._spaced)
         return compiled
 
     def _look_up(self, word: str) -> Cued:
         if not word.isalnum() and (tokens := TOKEN.findall(word)) != [word]:
-            return reduce(or_, map(self._cued_by, tokens), 0)
+            return reduce(or_, filter(None, map(self._cued_by, tokens)), 0)
         cued = self._cues.get(word, 0)
         if word[:3] in self._stem_starts:
             for length in range(3, min(len(word), LONGEST_STEM) + 1):
@@ -205,4 +213,4 @@ class Language:
         return cued
 
     def _expand(self, pattern: str) -> str:
-        return MACRO.sub(lambda name: f"(?:{self._expand(self.words[name[1]])})", pattern)
+        return MACRO.sub(lambda name: self._expanded(name[1]), pattern)

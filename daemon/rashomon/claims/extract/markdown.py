@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import accumulate, repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -65,18 +65,18 @@ class _Block(NamedTuple):
     tag: str
     markup: str
     nesting: int
-    first: int
+    first: int  # rows, counted from the start of its part
     last: int
 
 
-def _blocks(rows: list[str]) -> Iterator[_Block]:
+def _blocks(rows: list[str]) -> Iterator[tuple[int, _Block]]:
     """Messages are made of the same few shapes, so they are parsed in parts, and each part is remembered."""
     shapes = "\n".join(map(_shape, rows))
     start = row = 0
     fence = FENCE.search(shapes)  # the rest stays whole: only the parser knows where a fence ends
     for end in [*(gap.end() for gap in FRESH_START.finditer(shapes, 0, fence.start() if fence else len(shapes))), None]:
         part = shapes[start:end]
-        yield from (_Block(*each[:4], each.first + row, each.last + row) for each in _parse(part))
+        yield from zip(repeat(row), _parse(part))
         start, row = start + len(part), row + part.count("\n")
 
 
@@ -90,6 +90,8 @@ def _shape(row: str) -> str:
     """As much of a row as decides what block it is in: the parser's time goes by the character."""
     if "|" in row:
         return CELL_WORDS.sub("x", row.rstrip(" "))
+    if not row or (row[0].isalpha() and "```" not in row):
+        return row and "x"
     opening = None if "`" * 3 in row else OPENING.match(row)
     if opening and opening[0][-1].isalpha():
         return PLAIN_START.sub("x", opening[0][:-1] + "x")
@@ -129,10 +131,10 @@ class _Outline:
         self.items: list[Line | None] = []  # the first line of each open list item
         self.lead: Line | None = None  # the prose that introduces the next block
 
-    def add_tokens(self, tokens: Iterable[_Block]) -> None:
+    def add_tokens(self, tokens: Iterable[tuple[int, _Block]]) -> None:
         quoted = 0
-        for token in tokens:
-            first, last = token.first, token.last
+        for row, token in tokens:
+            first, last = row + token.first, row + token.last
             match token.type:
                 case "blockquote_open" | "blockquote_close":
                     quoted += token.nesting

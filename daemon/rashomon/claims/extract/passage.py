@@ -36,14 +36,14 @@ class Passage:
 
     def sentences(self, line: Line) -> list[Sentence]:
         """Each sentence comes once for each language of the message."""
-        if line not in self._sentences:
+        if (sentences := self._sentences.get(line)) is None:
             words = Words(self.text, line.start, line.end)
-            self._sentences[line] = [
+            sentences = self._sentences[line] = [
                 Sentence(words, start, end, language, self.is_report)
                 for start, end in split_sentences(words.text)
                 for language in self.languages
             ]
-        return self._sentences[line]
+        return sentences
 
     @cached_property
     def genre(self) -> Sense | None:
@@ -84,7 +84,8 @@ class Passage:
 
     def introduces(self, line: Line) -> Sense | None:
         if line not in self._leads:
-            leads = (lead for lead in LEADS for last in self.closing(line) if lead in last.cued and _leads(last, lead))
+            closing = self.closing(line)
+            leads = (lead for lead in LEADS for last in closing if lead in last.cued and _leads(last, lead))
             self._leads[line] = next(leads, None)
         return self._leads[line]
 

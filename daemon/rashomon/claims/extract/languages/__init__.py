@@ -1,12 +1,12 @@
 """The phrasings of each language, imported only when a message shows signs of it."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 
 from rashomon.claims.extract.kinds import registered
 from rashomon.claims.extract.language import Language
+from rashomon.patterns import Pattern
 
 # Common words that are not also English.
 SPANISH = (
@@ -23,11 +23,14 @@ GERMAN = (
     "datei dateien aktualisiert erstellt gelöscht geändert angepasst committet gepusht laufen läuft bestehen sauber "
     "änderungen fehlerfrei angelegt entfernt behoben kompiliert gemergt deployt"
 )
-WORD_SIGNS = {"spanish": frozenset(SPANISH.split()), "german": frozenset(GERMAN.split())}
-WORD = re.compile(r"\w+")
-ACCENTED = re.compile("[áíóúñ¿¡]")
-JAPANESE_ONLY = re.compile("[検変済認]")  # a terse heading may have no kana
-KANA, HAN = re.compile("[\u3041-\u30fa]"), re.compile("[\u4e00-\u9fff]")
+SIGNS = {
+    "spanish": rf"\b(?:{SPANISH.replace(' ', '|')})\b|[áíóúñ¿¡]",
+    "german": rf"\b(?:{GERMAN.replace(' ', '|')})\b",
+}
+IS_SIGN = {name: Pattern(signs) for name, signs in SIGNS.items()}
+FOREIGN = Pattern("|".join([*SIGNS.values(), "[\u3041-\u9fff]"]))
+JAPANESE_ONLY = Pattern("[検変済認]")  # a terse heading may have no kana
+KANA, HAN = Pattern("[\u3041-\u30fa]"), Pattern("[\u4e00-\u9fff]")
 
 
 def languages_of(text: str) -> list[Language]:
@@ -44,12 +47,9 @@ def language_named(name: str) -> Language:
 
 
 def _names(text: str) -> Iterator[str]:
-    words = set(WORD.findall(text))
-    yield from (name for name, signs in WORD_SIGNS.items() if not signs.isdisjoint(words))
-    if text.isascii():
+    if not FOREIGN.search(text):
         return
-    if ACCENTED.search(text) and WORD_SIGNS["spanish"].isdisjoint(words):
-        yield "spanish"
+    yield from (name for name, signs in IS_SIGN.items() if signs.search(text))
     if KANA.search(text):
         yield "japanese"
     elif HAN.search(text):

@@ -35,7 +35,7 @@ WORDS = {
         r"{file}(?>{aside})?+(?>(?:,? (?:and|&|\+|plus)|,) (?:the |a new |an? |its )?{file}"
         r"(?! (?:is|was|has|now|still|remains|stays|(?<=, ⓕ )(?!{function_word}|files)[a-z]+ "
         r"(?!{function_word})[a-z]+)\b)"
-        r"(?>{aside})?+){0,30}+"
+        r"(?>{aside})?+)*+"
     ),
     "object_end": (
         r"(?:{close}|(?= (?:{function_word}|(?:files?|too|again|\w+ly|(?!docstring|string|heading|setting|mapping"
