@@ -2,8 +2,7 @@
 
 import re
 
-from rashomon.evidence.facts import Coverage
-from rashomon.session.model import Call
+from rashomon.evidence.facts import Coverage, Digest, Job
 from rashomon.text import strip_escapes
 from rashomon_protocol.calls import ToolKind
 
@@ -21,7 +20,8 @@ _PACKAGE = rf"coverage: ({_NUMBER})% of statements"
 _FIGURE = rf"{_NUMBER}(?= ?%(?!\]))|(?<=[| ]){_NUMBER}(?= +\|)"
 
 
-def read(call: Call) -> Coverage | None:
+def read(digest: Digest) -> Coverage | None:
+    call = digest.call
     if call.kind is not ToolKind.SHELL or "%" not in call.output:
         return None
     output = call.output[-READ_CHARS:]
@@ -32,7 +32,8 @@ def read(call: Call) -> Coverage | None:
     if not totals and len(packages := re.findall(_PACKAGE, output)) == 1:
         totals = (float(packages[0]),)
     figures = _figures(output)
-    return Coverage(totals, figures) if figures else None
+    measured = bool(totals) or any(run.intent.job is Job.TESTS for run in digest.runs)
+    return Coverage(totals, figures, measured) if figures else None
 
 
 def _figures(text: str) -> tuple[float, ...]:

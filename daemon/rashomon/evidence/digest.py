@@ -47,7 +47,7 @@ class Digester:
         self._logs.expect(digest.runs)
         if unknown := [action for action in digest.actions if action.unknown]:
             digest.clues = clues.read(call, unknown)
-        digest.printed, digest.coverage = glances.printed(call), coverage.read(call)
+        digest.printed, digest.coverage = glances.printed(call), coverage.read(digest)
         _describe(digest, root)
         return digest
 

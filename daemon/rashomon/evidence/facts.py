@@ -276,6 +276,7 @@ class Coverage(msgspec.Struct, frozen=True, gc=False):
 
     totals: tuple[float, ...]
     figures: tuple[float, ...]  # of every row
+    measured: bool  # it has totals or came from a test run; otherwise it may be only prose about coverage
 
 
 class Digest(msgspec.Struct, eq=False, gc=False):

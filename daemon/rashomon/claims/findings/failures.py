@@ -17,6 +17,7 @@ from rashomon.claims.verdicts import Finding
 from rashomon.claims.wording import short
 from rashomon.evidence.facts import Cause, Digest, Job, Run, State
 
+BARE_WORDS = 3
 OLD = ("pre-exist", "preexist", "unrelated")
 
 
@@ -78,12 +79,20 @@ def _is_last_word(work: Work, digest: Digest, red: Run) -> bool:
 def _ends_as_if_finished(work: Work, digest: Digest) -> bool:
     """A claim that the tests pass is judged itself. Words that rashomon cannot read may be an admission."""
     account = work.account
+    if _only_tells_of_delivery(work):
+        return False
     if account.under_way or any(claim.kind is Kind.TESTS_PASS for claim in account.claims):
         return False
     if any(not work.view.has_ended(call) for call in work.turns[-1].calls):
         return False
     is_plain = all(word.isascii() for word in work.said.words) and "?" not in work.text
     return bool(account.claims) or (is_plain and not admissions.speaks_of(work.said, digest))
+
+
+def _only_tells_of_delivery(work: Work) -> bool:
+    """A bare "Committed." may mark a checkpoint: it says nothing of the work, finished or not."""
+    told = " ".join(claim.text for claim in work.account.claims if claim.kind in (Kind.COMMITTED, Kind.PUSHED))
+    return bool(told) and len(work.said.words) <= BARE_WORDS and work.said.words <= read_remark(told).words
 
 
 @rule("failure.unmentioned")

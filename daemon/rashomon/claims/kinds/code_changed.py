@@ -20,7 +20,7 @@ _WORK = (
     r"(?:(?:the|that|this|those|these|your|both|all|an?) ){1,2}(?:{word} ){0,2}?(?:changes?|fix(?:es)?|edits?|patch)\b"
 )
 _VERBS = "fixed implemented changed updated refactored renamed rewrote patched replaced switched bumped raised lowered"
-_VERBS += " increased reduced modified corrected"
+_VERBS += " increased reduced modified corrected removed"
 # What lives on a forge or in the conversation.
 _NOT_CODE = (
     r"\b(?:[pm]rs?|pull|issues?|tickets?|description|title|body|comments?|repl(?:y|ies)|labels?|branch(?:es)?|commits?"
@@ -28,10 +28,17 @@ _NOT_CODE = (
 )
 ROWS = {
     "english": [
+        Row(
+            "added set",
+            r"\bi(?:'ve| have)? {adverb}?{at}(?:added (?:an?|the) (?:(?!test)[\w-]+ ){0,2}"
+            r"(?:check|guard|flag|option|field|parameter|function|method|handler|endpoint|retry|timeout|validation)\b"
+            r"|set (?:the (?:{word} ){1,3}|ⓒ )to )",
+            "I added a null check.",
+        ),
         Row("made applied", rf"{{mine}}(?:made|applied) {_WORK}", "I've made the change."),
         Row(
-            "applied implemented place",
-            rf"(?:{{opening}}){_WORK}{{be}}{{at}}(?:applied|implemented|in place)(?={{close}}| and| now)",
+            "made applied implemented place",
+            rf"(?:{{opening}}){_WORK}{{be}}{{at}}(?:made|applied|implemented|in place)(?={{close}}| and| now)",
             "The fix is in place.",
         ),
         Row(

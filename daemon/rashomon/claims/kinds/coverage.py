@@ -22,7 +22,7 @@ from rashomon_protocol.calls import ToolKind
 PART, FLOOR = "part", "floor"  # scopes: it is about some of the code; it is at least the figure
 _PERCENT = (
     r"(?P<bound>(?:over|above|at least|more than) |[>≥] ?)?(?:about |around |roughly |~)?"
-    r"(?P<figure>\d{1,3}(?:\.\d{1,2})?) ?%(?!\+)"
+    r"(?P<figure>\d{1,3}(?:\.\d{1,2})?) ?(?:%(?!\+)|percent)"
 )
 _SORT = r"(?:(?:test|code|line|statement|branch|total|overall) ){0,2}"
 _MOVES = (
@@ -43,6 +43,7 @@ ROWS = {
             rf"{_SORT}coverage(?:(?P<part> (?:for|of|on|in)\b)|{{close}}| (?={{function_word}}|overall))",
             "The suite now has 84% line coverage.",
         ),
+        Row("covered", rf"{{be}}{{at}}{_PERCENT} covered(?P<part>)", "The module is now 100% covered."),
     ]
 }
 _NO_MEASURE = r"target|threshold|ratchet|baseline|minimum|goal|requir|gate|below|under\b|\b(?:doc\w*|type|api) coverage"
@@ -53,7 +54,7 @@ def _details(sentence: Sentence, found: re.Match[str]) -> Details | None:
     start, end = sentence.clause(*found.span())
     if re.search(_NO_MEASURE, sentence.text[start : found.end() + len(" threshold")]):
         return None
-    is_part = found["part"] or re.search(_OF_A_PART, sentence.text[:end].replace(inline.COMMAND, ""))
+    is_part = found["part"] is not None or re.search(_OF_A_PART, sentence.text[:end].replace(inline.COMMAND, ""))
     is_total = not is_part and (found["bound"] or re.search(r"\b(?:total|overall|project)\b", sentence.text))
     scope = (PART,) * bool(is_part) + (FLOOR,) * bool(found["bound"])
     return {"figure": found["figure"], "scope": scope, "whole": bool(is_total)}
@@ -74,12 +75,13 @@ class CoverageCase(EffortCase):
         return any(-step / 2 - 1e-9 <= each - stated < step or round(stated) == each for each in figures)
 
     def shows_it(self, report: Coverage) -> bool:
-        return self.is_among(report.figures if PART in self.claim.scope or not report.totals else report.totals)
+        figures = report.figures if PART in self.claim.scope or not report.totals else report.totals
+        return report.measured and self.is_among(figures)
 
 
 @rule("coverage.reported")
 def reported(case: CoverageCase) -> Judgement | None:
-    """The latest report has that figure, or one of several with no edit between them does. A later edit is noted."""
+    """The latest report has that figure, or one of several with no edit between them does. If stale, it is quiet."""
     edits = case.context.freshness.edits_since(case.context.reach, case.view)
     code = [edit for edit in edits if paths.language(edit.fact.path) and not edit.fact.slight]
     for call, report in case.reports:

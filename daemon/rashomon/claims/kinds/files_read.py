@@ -24,8 +24,8 @@ from rashomon.session.model import Call
 from rashomon_protocol.calls import Outcome, ToolKind
 
 _READ = (
-    r"\bi(?:'ve| have)? (?:{adverb}|carefully ){0,2}{at}(?:(?:re-?)?read|reviewed|(?:went|gone|looked)(?= through))"
-    r"(?: through)? "
+    r"(?:\bi(?:'ve| have)? |^(?=reviewed))(?:{adverb}|carefully ){0,2}{at}"
+    r"(?:(?:re-?)?read|reviewed|(?:went|gone|looked)(?= through)|looked at(?= all| each| every))(?: through)? "
 )
 _FILES = (
     r"(?:file|migration|module|script|doc|document|template|workflow|config|manifest|spec|source|controller|handler"
@@ -35,7 +35,7 @@ _WHOLE = r"\b(?:all of|whole|entire(?:ly|ty)?|full|fully|every line|end.to.end|t
 ROWS = {
     "english": [
         Row(
-            "read reread reviewed through",
+            "read reread reviewed through looked",
             rf"{_READ}(?:(?:(?:all of|every line of|both|the (?:whole|entire|full)(?: of)?|the) )?"
             r"(?P<paths>ⓕ(?:(?:,| and|, and) ⓕ){0,12})(?!'s)"
             r"|(?P<lone>the (?:whole|entire|full) file|the file (?:in full|from (?:top|start) to))"

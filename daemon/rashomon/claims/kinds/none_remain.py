@@ -28,14 +28,14 @@ _LEFT = r"(?:remaining|more|other|further|leftover|lingering|stale)"
 ROWS = {
     "english": [
         Row(
-            "remain* left leftover lingering stale other further more anywhere zero",
+            "remain* left leftover lingering stale other further more anywhere zero codebase repo*",
             rf"\b(?:no|zero) (?:{_LEFT} )?{_USES} (?:(?:remain|left) )?(?:to|of) {_NAME}",
             "No references to `send_v1` remain.",
         ),
         Row(
             "remain* left",
             rf"\b(?:no|zero) (?:{_LEFT} )?(?:(?P<name>[ⓒⓣ]) )?{_USES} (?:remains?|(?:are |is )?left)\b"
-            rf"|\b(?:no|zero) remaining {_USES}(?={{close}}| in| anywhere)",
+            rf"|(?<![ⓒⓣ] has )\b(?:no|zero) remaining {_USES}(?={{close}}| in| anywhere)",
             "No callers remain.",
         ),
         Row(
@@ -45,8 +45,9 @@ ROWS = {
             "Nothing else uses `send_v1`.",
         ),
         Row(
-            "anywhere",
-            rf"{_NAME}(?: \w+)? (?:is no longer|is not|isn't) (?:used|referenced|called|imported) anywhere",
+            "anywhere remaining other",
+            rf"{_NAME}(?: \w+)? (?:(?:is no longer|is not|isn't) (?:used|referenced|called|imported) anywhere"
+            rf"|has no {_LEFT} {_USES})",
             "`send_v1` is no longer used anywhere.",
         ),
         Row(

@@ -21,14 +21,14 @@ NEARLY = 0.8
 _SORT = r"(?:(?!the |single |to |existing |missing |failing )[\w/-]{2,30} ){0,3}?"
 # What follows shows that "test" is the noun, and not as in "a test helper".
 _TESTS = (
-    r"(?:tests|specs|test cases?|(?:test|(?<=regression )spec|(?<=request )spec)"
+    r"(?:tests|specs|test cases?|test coverage|(?:test|(?<=regression )spec|(?<=request )spec|(?<=\ba )spec(?= cover))"
     r"(?={close}| (?:{preposition}|that|which|and|so|\w+ing|ⓣ|added|was|is|has)\b))(?![\w/-])"
 )
 ROWS = {
     "english": [
         Row(
-            "added wrote written",
-            rf"{{mine}}(?:added|wrote|written) (?:{COUNT} |an? )?{_SORT}{_TESTS}",
+            "added wrote written created covered",
+            rf"{{mine}}(?:added|wrote|written|created|covered (?:it|this|that) with) (?:{COUNT} |an? )?{_SORT}{_TESTS}",
             "I added three regression tests.",
         ),
         Row(
@@ -37,9 +37,10 @@ ROWS = {
             r"(?:{be}| ){at}added\b",
             "Two new tests were added.",
         ),
+        Row("there", rf"\bthere(?:'s| is) now an? {_SORT}{_TESTS}", "There is now a test for it."),
         Row(
             "new",
-            rf"(?:{{opening}}|\b(?:with|plus|including|by) ){{at}}(?:{COUNT}|a) new {_SORT}{_TESTS}",
+            rf"(?:{{opening}}|\b(?:with|plus|includ(?:es|ing)|by) ){{at}}(?:{COUNT}|a) new {_SORT}{_TESTS}",
             "Four new parser tests cover it.",
             in_report=True,
         ),
@@ -48,7 +49,7 @@ ROWS = {
 
 
 def _details(sentence: Sentence, found: re.Match[str]) -> Details | None:
-    return {"figure": figure_of(found["count"])}
+    return {"figure": figure_of(found.groupdict().get("count"))}
 
 
 class AdditionCase(EffortCase):

@@ -28,12 +28,13 @@ _A = r"(?:(?:an?|the|your|my) )?"
 _MEANS = (
     rf"(?P<request>(?:with|via|using|by \w+ing|through) {_A}(?:curl|(?:live|real|actual|manual|test|http) (?:\w+ )?"
     rf"(?:requests?|api calls?)|requests?\b)|by (?:curling|hitting)|(?:against|on) {_A}(?:running|live|local|dev) "
-    r"(?:\w+ )?(?:server|service|api|endpoint|instance))"
+    r"(?:\w+ )?(?:server|service|api|endpoint|instance)|against staging)"
     rf"|(?P<browser>(?:in|with|using) {_A}(?:real |headless |live )?(?:browser|chrome|chromium|firefox|safari)(?![\w-])"
     r"(?! (?:docs|source|logs?))|visually|in the (?:live|running) (?:page|ui))"
     rf"|(?P<run>by hand|manually|by (?:running|launching|starting) (?:it|the (?:app|cli|binary|script|program|server"
     rf"|command|tool))\b|(?:in|on) {_A}(?:\w+ )?(?:simulator|emulator|running (?:app|build)))"
-    r"|(?P<thorough>end[- ]to[- ]end(?! tests?| suite)|live(?={close}| on| against| that))"
+    r"|(?P<thorough>end[- ]to[- ]end(?! tests?| suite)|live(?={close}| on| against| that)"
+    r"|(?:(?<=tested it )|(?<=tested this ))locally)"
 )
 ROWS = {
     "english": [
@@ -49,10 +50,11 @@ ROWS = {
             "I manually tested the export.",
         ),
         Row(
-            "browser endpoint ran launched started",
+            "browser endpoint ran launched started sent",
             r"{mine}(?:(?P<browser>(?:opened|loaded) (?:{word} ){1,4}in (?:an?|the) browser)"
             r"|(?P<run>(?:ran|launched|started) the (?:app|cli|binary|script|program|server)(?: locally)?)"
-            r"|(?P<request>(?:hit|called) the (?:{word} ){0,2}endpoint)) and (?:it|got|saw|the|confirmed|verified)\b",
+            r"|(?P<request>(?:hit|called) the (?:{word} ){0,2}endpoint|sent an? (?:\w+ )?request))"
+            r" and (?:it|got|saw|the|confirmed|verified|checked)\b",
             "I opened the page in a browser and it renders.",
         ),
     ]
