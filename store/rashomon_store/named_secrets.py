@@ -44,7 +44,7 @@ _QUOTED = (
     r"(?P<quote>\"\"\"|'''|\\?[\"'`])(?P<value>(?>(?!(?P=quote))(?:\\[^\n]|[^\n])){1,4096}+)(?P<closed>(?P=quote))?"
 )
 _WORD = r"(?>[^\s\"'`;&|<>,()\[\]{}\\$]|\$(?![({])){1,4096}+"
-# A line of a .env file is no command, so what would be an operator there is part of the value.
+# A comment or a line of a .env file is no command, so what would be an operator there is part of the value.
 _REST_OF_LINE = r"(?>[^\s\"'`;&|\\]|&(?!&)|\|(?!\|)|;(?=\S*[A-Z#!@%^*])){4,4096}+(?<![),])(?=[ \t]*(?:[\r\n]|\\[rn]|$))"
 _LINE_START = r"(?:^|\n|\\n)(?:[ +-]{0,8}\d{1,6}[\t:→-]|[+-])?"
 _SETS_A_VARIABLE = r"(?:\b(?:ENV|ARG|setenv|setx|set(?: -[gxU]+)?)|#define) +$"
@@ -146,7 +146,7 @@ class _Site:
     def _bare_value(self) -> re.Match[str] | None:
         if self.kind == "element":
             return _compiled(r"(?:(?!\]\]>)[^<\s])+(?=</|\]\]>)").match(self.text, self.at)
-        whole_line = self.kind != "spaced" and self._follows(rf"{_LINE_START}[ \t]*(?:- |export )?$")
+        whole_line = self.kind != "spaced" and self._follows(rf"(?:{_LINE_START}|#)[ \t]*(?:- |export )?$")
         rest = _compiled(_REST_OF_LINE).match(self.text, self.at) if whole_line else None
         if rest and not _compiled(r"[\w.]*[(\[<].*[)\]>(\[]$|[\w.]+[(\[<]$|[\[{(]").match(rest[0]):
             return rest

@@ -50,7 +50,7 @@ def test_a_projects_file_tunes_verdicts_and_nothing_else(machine):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("[recap\n", "line 1"), ("[recap]\nlevel = 'loud'", "`recap.level`. It may be contradicted, off"),
+    [("[recap\n", "line 1"), ("[recap]\nlevel = 'loud'", "`recap.level`. It may be alarms, contradicted"),
      ("gate = true", "`gate`. It may have checks"), ("[checks]\nmake = ['tests']", "tests_pass"),
      ("[recording]\nnever = ['$WORK/a']", "write out the folder")],
 )  # fmt: skip
