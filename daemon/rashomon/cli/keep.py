@@ -43,14 +43,14 @@ def import_sessions(
     With no SESSION it takes every session on this machine. Example: `rashomon import --since 2w`
     """
     from rashomon.record.importing import NotImportedError, import_session
-    from rashomon.record.ingest import Ingest
+    from rashomon.record.journal_writer import JournalWriter
     from rashomon.record.library import Library
 
     earliest = parse_when(since) if since else 0
     imported, unchanged, skipped, errors = [], 0, 0, []
     with Library() as library, Journal(library.data.create().journal) as journal:
         library.config("")
-        ingest = Ingest(journal, library.data, library.settings)
+        ingest = JournalWriter(journal, library.data, library.settings)
         for key, path in [_file_of(library, selector) for selector in sessions] if sessions else list(library.files()):
             try:
                 if path.stat().st_mtime_ns < earliest:

@@ -37,6 +37,8 @@ MOVED: dict[str, tuple[str, ...]] = {
     "rashomon.claims.mentions": ("rashomon.claims.admissions",),
     "rashomon.claims.staleness": ("rashomon.claims.freshness", "rashomon.compat.judges"),
     "rashomon.claims.suites": ("rashomon.claims.checks.suites", "rashomon.claims.checks.matching"),
+    "rashomon.record.ingest": ("rashomon.record.journal_writer",),
+    "rashomon.record.intake": ("rashomon.record.journal_entries",),
     "rashomon.session.load": ("rashomon.session.folding",),
 }
 # An old name, with its module, and its new one.
@@ -48,5 +50,7 @@ RENAMED: dict[str, str] = {
     "rashomon.claims.files.allow_tidying": "rashomon.compat.prose.allow_tidying",
     "rashomon.claims.mentions.is_admitted": "rashomon.compat.prose.is_admitted",
     "rashomon.claims.mentions.is_error_probe": "rashomon.compat.prose.is_error_probe",
+    "rashomon.record.ingest.Ingest": "rashomon.record.journal_writer.JournalWriter",
+    "rashomon.record.intake.FileIntake": "rashomon.record.journal_entries.FileEntries",
     "rashomon.claims.mentions.names": "rashomon.compat.prose.names",
 }

@@ -3,8 +3,8 @@
 import time
 from pathlib import Path
 
-from rashomon.record.ingest import Ingest
-from rashomon.record.intake import FileIntake
+from rashomon.record.journal_entries import FileEntries
+from rashomon.record.journal_writer import JournalWriter
 from rashomon.record.sources import starting_folder
 from rashomon.session.builder import SessionBuilder
 from rashomon.session.follow import Follower
@@ -19,7 +19,7 @@ class NotImportedError(RashomonError):
     """The person's own earlier choice keeps it out."""
 
 
-def import_session(ingest: Ingest, key: SessionKey, path: Path) -> int:
+def import_session(ingest: JournalWriter, key: SessionKey, path: Path) -> int:
     """Returns how many records were new."""
     journal, cwd = ingest.journal, starting_folder(key.agent, path)
     recorded = journal.session(key)
@@ -32,7 +32,7 @@ def import_session(ingest: Ingest, key: SessionKey, path: Path) -> int:
         # It sorts by when it ran, and expires by when it was imported.
         for stamp in (modified, now):
             journal.append(key, [], stamp, cwd=redact(cwd), path=str(path.absolute()))
-    follower, lines = Follower(key.agent, path, recorded.cursor if recorded else None), FileIntake(0)
+    follower, lines = Follower(key.agent, path, recorded.cursor if recorded else None), FileEntries(0)
     for _ in ingest.copy_files(key, follower, lines, final=now - modified > _STILL_WRITING):
         pass
     after = journal.session(key)

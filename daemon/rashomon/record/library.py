@@ -26,7 +26,7 @@ from rashomon_store.journal import BY_HAND, Journal, Recorded, SessionKey
 
 if TYPE_CHECKING:
     from rashomon.claims.auditor import Auditor
-    from rashomon.record.intake import Arrival
+    from rashomon.record.journal_entries import Arrival
     from rashomon.session.builder import SessionBuilder
     from rashomon.session.model import Session
 
@@ -85,7 +85,7 @@ class Library:
         """Events that no daemon has taken in yet."""
         waiting: dict[SessionKey, list[Arrival]] = {}
         for path in spool.Spool(self.data.spool).files():
-            from rashomon.record.intake import identify
+            from rashomon.record.journal_entries import identify
 
             for frame in spool.read(path):
                 if isinstance(frame, Frame) and (arrival := identify(frame)):
@@ -201,7 +201,7 @@ class Library:
         return session, auditor
 
     def note(self, located: Located, note: Note) -> None:
-        from rashomon.record.ingest import own_entry
+        from rashomon.record.journal_writer import own_entry
 
         with Journal(self.data.create().journal) as journal:
             path = str(located.path) if located.path else None

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
-from rashomon.record import intake
+from rashomon.record import journal_entries
 from rashomon.session.builder import SessionBuilder
 from rashomon.session.folding import fold
 from rashomon.session.follow import Follower
@@ -39,39 +39,41 @@ def starting_folder(agent: str, path: Path) -> str:
     return builder.session.cwd
 
 
-def _unfiled_losses(data: DataDir, recorded: Recorded | None) -> Iterator[intake.Entry]:
+def _unfiled_losses(data: DataDir, recorded: Recorded | None) -> Iterator[journal_entries.Entry]:
     """While the disk is full, the daemon cannot write these gaps down."""
     for marker, minute in Spool(data.spool).losses():
         with suppress(FileNotFoundError):
-            yield from intake.loss_gap(recorded, marker.name, minute, marker.stat().st_mtime_ns - minute, "disk-full")
+            yield from journal_entries.loss_gap(
+                recorded, marker.name, minute, marker.stat().st_mtime_ns - minute, "disk-full"
+            )
 
 
 def joined(
     key: SessionKey,
     path: Path | None,
     journal: Journal | None,
-    spooled: Sequence[intake.Arrival],
+    spooled: Sequence[journal_entries.Arrival],
     data: DataDir,
     after_each: AfterEach = None,
 ) -> Session:
     """What the journal would hold if a daemon had taken in everything by now."""
     builder = SessionBuilder(*key)
     recorded = journal.session(key) if journal else None
-    blind = intake.blind_times(recorded, pauses.intervals(data))
+    blind = journal_entries.blind_times(recorded, pauses.intervals(data))
 
     def records() -> Iterator[Record]:
-        yield from intake.tombstone_gap(recorded)
+        yield from journal_entries.tombstone_gap(recorded)
         if journal:
             yield from (record for _, record in journal.records(key))
         for arrival in spooled:
             if not (journal and journal.has(key, arrival.frame.id)):
-                entries = intake.blind_gap(arrival.frame.time, blind)
-                entries = intake.hook_entries(arrival, arrival.frame.time) if entries is None else entries
+                entries = journal_entries.blind_gap(arrival.frame.time, blind)
+                entries = journal_entries.hook_entries(arrival, arrival.frame.time) if entries is None else entries
                 yield from (record for _, record in entries)
         yield from (record for _, record in _unfiled_losses(data, recorded))
         if path:
             follower = Follower(key.agent, path, recorded.cursor if recorded else None)
-            lines = intake.FileIntake(intake.time_at_cursor(recorded))
+            lines = journal_entries.FileEntries(journal_entries.time_at_cursor(recorded))
             for record in chain(follower.poll(slim=True), follower.outputs(builder)):
                 yield from (kept for _, kept in lines.entries(record, blind))
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import trio
 
 from rashomon.record import installation
-from rashomon.record.ingest import Ingest
+from rashomon.record.journal_writer import JournalWriter
 from rashomon.record.settings import Settings
 from rashomon.server import connection, lock
 from rashomon.server.forwarder import Forwarder
@@ -45,7 +45,7 @@ def _is_working_directory(folder: Path) -> bool:
 
 
 class Daemon:
-    def __init__(self, ingest: Ingest) -> None:
+    def __init__(self, ingest: JournalWriter) -> None:
         self.ingest, self.data = ingest, ingest.data
         self._spool_due = trio.Event()
         self._room = trio.Semaphore(_MOST_CONNECTIONS)
@@ -162,7 +162,7 @@ def run(data: DataDir, on_ready: Callable[[], None]) -> None:
         if config := installation.load(data).config:
             os.environ.setdefault("RASHOMON_CONFIG", config)
         start_logging(data)
-        ingest = Ingest(recovery.open_or_recover(data.journal, _LOCK_WAIT), data, Settings())
+        ingest = JournalWriter(recovery.open_or_recover(data.journal, _LOCK_WAIT), data, Settings())
         try:
             reserve.keep(data.root)
             warm_up()

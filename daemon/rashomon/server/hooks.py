@@ -10,9 +10,9 @@ import trio
 
 from rashomon.agents import AGENTS
 from rashomon.attention.clients import CLIENT_NOTE, client_behind
-from rashomon.record import intake
-from rashomon.record.ingest import Ingest, own_entry
-from rashomon.record.intake import Arrival
+from rashomon.record import journal_entries
+from rashomon.record.journal_entries import Arrival
+from rashomon.record.journal_writer import JournalWriter, own_entry
 from rashomon.server import statusline
 from rashomon.server.ceiling import Ceiling
 from rashomon.server.indexer import Indexer
@@ -52,7 +52,7 @@ def _say(reply: Reply, *lines: str | None) -> Reply:
 class Hooks:
     def __init__(
         self,
-        ingest: Ingest,
+        ingest: JournalWriter,
         nursery: trio.Nursery,
         snapshotter: Snapshotter,
         indexer: Indexer,
@@ -100,7 +100,7 @@ class Hooks:
             first, last, uid = missed
             if not self.ingest.journal.has(key, uid):
                 note = GapNote("disk-full", "events were lost: the journal could not be written", until=last)
-                self.ingest.journal.append(key, [intake.gap_entry(f"unstored:{uid}", first, note)], stamp)
+                self.ingest.journal.append(key, [journal_entries.gap_entry(f"unstored:{uid}", first, note)], stamp)
         return stamp
 
     async def handle(self, frame: Frame, send: Send, sender: int = 0) -> None:
@@ -179,6 +179,6 @@ class Hooks:
         return _say({}, f"rashomon: this turn was not checked. See: rashomon report {excerpt(short_id(live.key.id))}")
 
     def _status_line(self, frame: Frame) -> str:
-        arrival = intake.identify(frame)
+        arrival = journal_entries.identify(frame)
         recorded = arrival and self.ingest.journal.session(arrival.key)
         return statusline.line(self.sessions.get(recorded.key) if recorded and recorded.count else None, self.ceiling)

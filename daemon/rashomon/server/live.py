@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from rashomon.agents import AGENTS
 from rashomon.claims.auditor import Auditor
 from rashomon.config import Config
-from rashomon.record import intake
+from rashomon.record import journal_entries
 from rashomon.record.digest import Digester
-from rashomon.record.ingest import Ingest, own_entry
 from rashomon.record.installation import agent_homes
+from rashomon.record.journal_writer import JournalWriter, own_entry
 from rashomon.session.builder import SessionBuilder
 from rashomon.session.folding import fold
 from rashomon.session.follow import Follower
@@ -29,7 +29,7 @@ _FILE_PATIENCE, _FILE_POLL = 1.0, 0.01  # seconds; the message is usually there 
 
 
 class LiveSession:
-    def __init__(self, key: SessionKey, ingest: Ingest) -> None:
+    def __init__(self, key: SessionKey, ingest: JournalWriter) -> None:
         self.key, self.ingest = key, ingest
         recorded = ingest.journal.session(key)
         self.erased = recorded.erased if recorded else None
@@ -44,11 +44,11 @@ class LiveSession:
         self._digester = Digester(self.builder, self.config, _KEEP_WHOLE, has_file, _KEEP_TEXT)
         self._folded = self._last_stop = 0
         self._follower: Follower | None = None
-        self._lines = intake.FileIntake(intake.time_at_cursor(recorded))
+        self._lines = journal_entries.FileEntries(journal_entries.time_at_cursor(recorded))
         self._refreshing = trio.Lock()
         if recorded and recorded.path:
             self._follower = Follower(key.agent, Path(recorded.path), recorded.cursor)
-        for record in intake.tombstone_gap(recorded):
+        for record in journal_entries.tombstone_gap(recorded):
             self.builder.feed(record)
 
     @property
@@ -113,9 +113,9 @@ class LiveSession:
         self._append(own_entry(value))
 
     def note_gap(self, uid: str, at: int, gap: GapNote) -> None:
-        self._append(intake.gap_entry(uid, at, gap))
+        self._append(journal_entries.gap_entry(uid, at, gap))
 
-    def _append(self, entry: intake.Entry) -> None:
+    def _append(self, entry: journal_entries.Entry) -> None:
         recorded = self.ingest.journal.session(self.key)
         if recorded and recorded.erased == self.erased:
             self.ingest.journal.append(self.key, [entry], recorded.updated)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 import msgspec
 import trio
 
-from rashomon.record.ingest import Ingest
+from rashomon.record.journal_writer import JournalWriter
 from rashomon.server.live import LiveSession
 from rashomon_store.journal import SessionKey
 
@@ -47,7 +47,7 @@ class _Held(msgspec.Struct):
 
 
 class Sessions:
-    def __init__(self, ingest: Ingest, nursery: trio.Nursery, on_release: Callable[[SessionKey], None]) -> None:
+    def __init__(self, ingest: JournalWriter, nursery: trio.Nursery, on_release: Callable[[SessionKey], None]) -> None:
         self.ingest, self.nursery, self.on_release = ingest, nursery, on_release
         self._held: dict[SessionKey, _Held] = {}
 

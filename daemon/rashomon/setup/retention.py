@@ -11,7 +11,7 @@ from rashomon.config import Recording
 from rashomon.costs.limits import Limits
 from rashomon.history import garbage
 from rashomon.history.garbage import DAY
-from rashomon.record.intake import identify
+from rashomon.record.journal_entries import identify
 from rashomon.server import client
 from rashomon_protocol import frames
 from rashomon_protocol.paths import DataDir

@@ -12,8 +12,8 @@ from rashomon.evidence.digest import Digester
 from rashomon.history.questions import Scope
 from rashomon.history.reading import Reader
 from rashomon.history.scanner import Scanner
-from rashomon.record.ingest import own_entry
 from rashomon.record.installation import agent_homes
+from rashomon.record.journal_writer import own_entry
 from rashomon.record.project import find_root
 from rashomon.session.model import Call, Session
 from rashomon.text import clean

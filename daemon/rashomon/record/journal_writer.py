@@ -9,8 +9,8 @@ from functools import cache
 
 import msgspec
 
-from rashomon.record import intake
-from rashomon.record.intake import Arrival, Entry, FileIntake
+from rashomon.record import journal_entries
+from rashomon.record.journal_entries import Arrival, Entry, FileEntries
 from rashomon.record.settings import Settings
 from rashomon.session.follow import Follower
 from rashomon_protocol.frames import Frame, Junk
@@ -32,7 +32,7 @@ def own_entry(value: Snapshot | Note) -> Entry:
     return os.urandom(12).hex(), Record(source, msgspec.json.encode(value), time=stamp)
 
 
-class Ingest:
+class JournalWriter:
     def __init__(self, journal: Journal, data: DataDir, settings: Settings) -> None:
         self.journal, self.data, self.settings = journal, data, settings
         self.spool = spool.Spool(data.spool)
@@ -41,7 +41,7 @@ class Ingest:
 
     def identify(self, frame: Frame) -> Arrival | None:
         """A subagent's own subagent may give that one's id where the session's belongs."""
-        arrival = intake.identify(frame)
+        arrival = journal_entries.identify(frame)
         if not (arrival and arrival.hook.agent_id):
             return arrival
         root = self._roots.get(arrival.key, arrival.hook.session)
@@ -73,13 +73,15 @@ class Ingest:
             elif recorded.erased_why != EXCLUDED and not recorded.excluded:
                 self.journal.exclude(key, stamp)
             recorded = self.journal.session(key)
-        instead = intake.blind_gap(stamp, intake.blind_times(recorded, pauses.intervals(self.data)))
+        instead = journal_entries.blind_gap(stamp, journal_entries.blind_times(recorded, pauses.intervals(self.data)))
         if instead is not None:
             if instead:
                 self.journal.append(key, instead, stamp)
             return None
         path = None if hook.agent_id and recorded and recorded.path else hook.transcript
-        new = self.journal.append(key, intake.hook_entries(arrival, stamp), stamp, cwd=redact(hook.cwd), path=path)
+        new = self.journal.append(
+            key, journal_entries.hook_entries(arrival, stamp), stamp, cwd=redact(hook.cwd), path=path
+        )
         return stamp if new and not arrival.frame.torn else None
 
     def drain(self, on_stored: Callable[[Arrival, int], None] | None = None) -> Iterator[None]:
@@ -123,20 +125,22 @@ class Ingest:
 
     def _lost(self, uid: str, start: int, length: int, reason: str) -> None:
         log.warning("events were lost (%s)", reason)
-        for session in self.journal.sessions(since=start - intake.RECENT):
-            if gap := intake.loss_gap(session, uid, start, length, reason):
+        for session in self.journal.sessions(since=start - journal_entries.RECENT):
+            if gap := journal_entries.loss_gap(session, uid, start, length, reason):
                 self.journal.append(session.key, gap, session.updated)
 
-    def copy_files(self, key: SessionKey, follower: Follower, lines: FileIntake, final: bool = False) -> Iterator[None]:
+    def copy_files(
+        self, key: SessionKey, follower: Follower, lines: FileEntries, final: bool = False
+    ) -> Iterator[None]:
         """Journals what is new in the client's files, yielding after each short transaction."""
         records = follower.poll(final=final, slim=True)
         while (first := next(records, None)) is not None:
             self.copy(key, _slice(first, records), lines, follower)
             yield
 
-    def copy(self, key: SessionKey, records: Iterable[Record], lines: FileIntake, follower: Follower) -> None:
+    def copy(self, key: SessionKey, records: Iterable[Record], lines: FileEntries, follower: Follower) -> None:
         recorded = self.journal.session(key)
-        blind = intake.blind_times(recorded, pauses.intervals(self.data))
+        blind = journal_entries.blind_times(recorded, pauses.intervals(self.data))
         user = self.settings.user()
         excluded = cache(user.never_records) if user.recording.never else None
         entries = [entry for record in records for entry in lines.entries(record, blind, excluded)]

@@ -114,7 +114,7 @@ def hook_entries(arrival: Arrival, time: int) -> list[Entry]:
     return entries
 
 
-class FileIntake:
+class FileEntries:
     """Takes a follower's records in order. A line with no time of its own has that of the one before."""
 
     def __init__(self, time: int) -> None:
