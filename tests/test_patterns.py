@@ -22,7 +22,7 @@ def test_every_phrasing_matches_alike_in_both_engines(name):
         for row in rows:
             pattern = language.regex(row.pattern)
             assert not isinstance(pattern._quick, re.Pattern), f"PCRE2 refuses the row for {row.example!r}"
-            assert not re.search(r"\\[Zv]|\{,", pattern.source), "the engines read this differently"
+            assert not re.search(r"\\v|\{,", pattern.source), "the engines read this differently"
             for text in (Words(line, 0, len(line)).text.rstrip(".。") for line in row.example.splitlines()):
                 assert spans(pattern.finditer(text)) == spans(pattern._standard.finditer(text)), row.example
 
@@ -33,11 +33,12 @@ def test_every_phrasing_matches_alike_in_both_engines(name):
     [
         (r"[\u3041-\u9fff]+", "ok 通過", (3, 5)),
         (r"\\u3041", r"a \u3041", (2, 8)),
+        (r"a\Z|\n", "a\n", (1, 2)),
         (r"b+", "\ud800bb", (1, 3)),  # no UTF-8 for it
         (r"(?:(a)|b)*c", "ab" * 5000 + "c", (0, 10_001)),  # deeper than the machine code's stack
         (r"(?:[a-c]x?[d-f]?){1,3000}z", "aaz", (0, 3)),  # too large to compile
     ],
-    ids=["code points", "an escaped backslash", "a surrogate", "deep", "large"],
+    ids=["code points", "an escaped backslash", "the very end", "a surrogate", "deep", "large"],
 )
 def test_what_is_beyond_one_engine_is_still_answered(source, text, span, installed, monkeypatch):
     if not installed:
@@ -45,6 +46,7 @@ def test_what_is_beyond_one_engine_is_still_answered(source, text, span, install
     pattern = Pattern(source)
     assert {pattern.search(text).span() for _ in range(WORTH_MACHINE_CODE + 2)} == {span}
     assert pattern.match(text, span[0]).span() == pattern.fullmatch(text, *span).span() == span
+    assert [found.span() for found in pattern.scan(text)] == [span]
     assert pattern.sub("-", text) == f"{text[: span[0]]}-"
 
 

@@ -7,9 +7,9 @@ still answers where PCRE2 cannot: on a Python that it has no wheel for, and past
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 try:
@@ -18,8 +18,12 @@ except ImportError:
     pcre2 = None
 
 WORTH_MACHINE_CODE = 40  # uses; making it costs three times the compiling
-_CODE_POINT = re.compile(r"\\\\|\\u([0-9a-f]{4})")
+_ESCAPE = re.compile(r"\\(?:u[0-9a-f]{4}|[\\Z])")
 _BEYOND_PCRE2 = (pcre2.LibraryError, UnicodeEncodeError) if pcre2 else ()
+
+
+def _for_pcre2(escape: re.Match[str]) -> str:
+    return chr(int(escape[0][2:], 16)) if escape[0][1] == "u" else escape[0].replace("Z", "z")
 
 
 class Pattern:
@@ -36,7 +40,7 @@ class Pattern:
     def _quick(self) -> Any:
         if pcre2 is None:
             return self._standard
-        source = _CODE_POINT.sub(lambda found: chr(int(found[1], 16)) if found[1] else found[0], self.source)
+        source = _ESCAPE.sub(_for_pcre2, self.source)
         try:
             return pcre2.compile(source, pcre2.ASCII if self._ascii_words else 0, jit=False)
         except pcre2.PatternError:
@@ -77,6 +81,15 @@ class Pattern:
         except _BEYOND_PCRE2:
             return list(self._standard.finditer(text, start, end))
 
+    def scan(self, text: str, start: int = 0) -> Iterable[re.Match[str]]:
+        """As `finditer`, for long text: PCRE2 counts characters from the start for the place of each match."""
+        first = self.search(text, start)
+        return self._standard.finditer(text, first.start()) if first else ()
+
+    def findall(self, text: str) -> list[Any]:
+        first = self.search(text)
+        return self._standard.findall(text, first.start()) if first else []
+
     def sub(self, replacement: Callable[[re.Match[str]], str] | str, text: str) -> str:
         """A string is put in as it is."""
         pieces, done = [], 0
@@ -84,3 +97,8 @@ class Pattern:
             pieces += [text[done : found.start()], replacement if isinstance(replacement, str) else replacement(found)]
             done = found.end()
         return "".join([*pieces, text[done:]])
+
+
+@cache
+def compiled(source: str) -> Pattern:
+    return Pattern(source)

@@ -1,11 +1,13 @@
 """Making text from a session safe to show."""
 
 import re
+from functools import lru_cache
 
 from rashomon_store.redact import redact, redact_and_cut
 from rashomon_store.redact import strip_escapes as strip_escapes
 
 EXCERPT_CHARS = 120
+_REMEMBERED_CHARS = 2000
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # Programs that wrap a client put these in the prompt. One that never closes is matched too, to keep the search linear.
 _INJECTED = re.compile(r"^<(system[_-](?:instruction|reminder)s?)>.*?(?:(</\1>)|\Z)", re.DOTALL | re.MULTILINE)
@@ -23,8 +25,15 @@ def clean(text: str, limit: int | None = None) -> str:
 
 def excerpt(text: str, limit: int = EXCERPT_CHARS) -> str:
     """One clean line of at most `limit` characters."""
+    return _remembered_excerpt(text, limit) if len(text) < _REMEMBERED_CHARS else _excerpt(text, limit)
+
+
+def _excerpt(text: str, limit: int) -> str:
     line = " ".join(clean(text, 8 * limit + 200).split())
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+_remembered_excerpt = lru_cache(512)(_excerpt)  # many claims cite one call
 
 
 def split_prompt(prompt: str) -> tuple[str, str]:

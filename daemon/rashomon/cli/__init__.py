@@ -125,6 +125,18 @@ def _describe(error: OSError) -> str:
     return str(error)
 
 
+def _audit_if_plain(words: list[str]) -> None:
+    """Loading typer would be an eighth of a usual audit, and these arguments need no parser."""
+    sessions = [word for word in words if word != "--json"]
+    if not any(word.startswith("-") for word in sessions):
+        from rashomon.cli.audit_run import run
+
+        try:
+            sys.exit(run(sessions, as_json="--json" in words))
+        except KeyboardInterrupt:
+            sys.exit(130)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
@@ -134,6 +146,8 @@ def main() -> None:
         gc.set_threshold(100_000)  # modules and sessions are many small objects that all stay alive
     try:
         try:
+            if wanted == "audit":
+                _audit_if_plain(sys.argv[2:])
             app = build_app(wanted)
             # With --json, typer must hand us its usage errors, so that they too come out as JSON.
             sys.exit(app(prog_name="rashomon", standalone_mode="--json" not in sys.argv))

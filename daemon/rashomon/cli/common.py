@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import msgspec
 import typer
 
+from rashomon.cli.json_lines import print_json as print_json
 from rashomon_protocol.errors import RashomonError
 
 if TYPE_CHECKING:
@@ -26,18 +26,6 @@ NoExcerptsOption = Annotated[
 ]
 YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")]
-
-
-def print_json(value: object) -> None:
-    """One line. Takes structs as well as plain values."""
-    try:
-        line = msgspec.json.encode(value)
-    except UnicodeEncodeError:  # a file name that is not UTF-8
-        import json
-
-        line = json.dumps(msgspec.to_builtins(value)).encode()
-    sys.stdout.flush()
-    sys.stdout.buffer.write(line + b"\n")
 
 
 def console(stderr: bool = False) -> "Console":

@@ -5,6 +5,7 @@ import re
 from rashomon.evidence.facts import CHECKS, Action, Clues, Form, Job
 from rashomon.evidence.task_names import JOB_OF_WORD, UMBRELLA_WORDS
 from rashomon.evidence.words import word_set
+from rashomon.patterns import compiled
 from rashomon.session.model import Call
 from rashomon_protocol.calls import ToolKind
 
@@ -26,6 +27,7 @@ _WRITES = (
 )
 _TASK_RUNNERS = word_set("make gmake just task mise npm pnpm yarn bun rake nx turbo tox nox invoke nix composer")
 _SCRIPT = r"\.(?:sh|bash|zsh|ps1|bat|cmd|py|[cm]?js|ts|rb|pl)$"
+_FILE_NAME = r"(?<![\w-])[\w-]++(?:\.[\w-]++)++"
 _PRODUCT = r"(?:^|/)(?:src|cmd|tmp|Temp|target|build|dist|DerivedData)/|\.exe$"
 
 
@@ -65,9 +67,9 @@ def read(call: Call, unknown: list[Action]) -> Clues:
     spawned = inline and re.search(r"""["'](?:git|gh)\b""", command)
     if spawned or (not inline and named & _DELIVERS):
         jobs.update(_DELIVERIES)
-    files = re.findall(r"[\w-]+(?:\.[\w-]+)+", f"{call.subject[: 4 * READ_CHARS]} {output}")
+    files = compiled(_FILE_NAME).findall(f"{call.subject[: 4 * READ_CHARS]} {output}")
     return Clues(
         frozenset(jobs.union(CHECKS) if named & UMBRELLA_WORDS else jobs),
         frozenset(map(hash, files[:MAX_FILES])),
-        writes=bool(named & _GENERATES or re.search(_WRITES, call.subject[: 10 * READ_CHARS])),
+        writes=bool(named & _GENERATES or compiled(_WRITES).search(call.subject[: 10 * READ_CHARS])),
     )

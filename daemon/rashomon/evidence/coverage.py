@@ -3,6 +3,7 @@
 import re
 
 from rashomon.evidence.facts import Coverage, Digest, Job
+from rashomon.patterns import compiled
 from rashomon.text import strip_escapes
 from rashomon_protocol.calls import ToolKind
 
@@ -37,5 +38,5 @@ def read(digest: Digest) -> Coverage | None:
 
 
 def _figures(text: str) -> tuple[float, ...]:
-    numbers = dict.fromkeys(map(float, re.findall(_FIGURE, text)))
+    numbers = dict.fromkeys(map(float, compiled(_FIGURE).findall(text)))
     return tuple(number for number in numbers if number <= 100)[:MAX_FIGURES]

@@ -12,6 +12,7 @@ from rashomon.evidence.shell.flow import FAILED, PASSED, RAN, SKIPPED
 from rashomon.evidence.signs import TROUBLE
 from rashomon.evidence.toolchains import forge, git
 from rashomon.evidence.visibility import Ending, Visibility
+from rashomon.patterns import compiled
 
 _SHIPS = r"(?:\S+ ){0,2}\S*\b(?:commit|cz|push|release|ship|land|publish|sync)\b"
 _NO_NEWS = r"Already up to date|Current branch \S+ is up to date"
@@ -26,7 +27,7 @@ def read(job: Job, output: str, seen_commit: str) -> git.Told:
 
 def mentions(output: str) -> tuple[str, ...]:
     """The commit hashes, cut to seven digits, and the pull request numbers in `output`."""
-    hashes = [found[:7] for found in re.findall(r"\b[0-9a-f]{7,40}\b", output)]
+    hashes = [found[:7] for found in compiled(r"\b[0-9a-f]{7,40}+\b").findall(output)]
     numbers = [f"#{number}" for number in forge.pull_requests(output)]
     status = [sign for sign, shown in ((IN_SYNC, git.is_in_sync(output)), (CLEAN_TREE, git.is_clean(output))) if shown]
     return (*dict.fromkeys(hashes[:30] + hashes[-10:]), *dict.fromkeys(numbers[:20]), *status)

@@ -15,6 +15,7 @@ from rashomon.evidence.shell.wrappers import Argv
 from rashomon.evidence.toolchains import MANIFESTS
 from rashomon.evidence.toolchains.git import git_command
 from rashomon.evidence.words import word_set
+from rashomon.patterns import compiled
 
 MAX_CHANGES = 200
 # They rewrite code across a tree: always, or with one of these options.
@@ -293,7 +294,7 @@ def seen(output: str, from_git: bool) -> list[Change]:
     patterns = [pattern for gate, pattern in _SEEN if gate in output] if from_git else [_REPORTED]
     found: dict[str, Kind] = {}
     for pattern in patterns:
-        for match in re.finditer(pattern, output):
+        for match in compiled(pattern).scan(output):
             verb = match.groupdict().get("verb") or "M"
             path = match["path"].removeprefix(".../")
             found.setdefault(path, _KINDS.get(verb) or _KINDS.get(verb.lower(), "write"))

@@ -192,9 +192,9 @@ class Change(msgspec.Struct, frozen=True, gc=False):
     folder: bool = False  # it only made a folder
     swap: tuple[int, int] | None = None  # hashes of the text taken out and put in, to recognise an undo
     new_tests: tuple[str, ...] = ()
-    tabled: bool = False  # it adds tests that run once for each row of a table
     weakening: Weakening | None = None
     slight: Slight = ""
+    tabled: bool = False  # it adds tests that run once for each row of a table
     suppression: Suppression | None = None
     hollow: tuple[str, ...] = ()  # the scripts or tasks in it that only print a pass
     lines: int = 0  # how many an edit tool took out or put in, whichever is more

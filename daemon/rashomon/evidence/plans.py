@@ -14,6 +14,7 @@ from rashomon.evidence.shell.expansion import STATUS
 from rashomon.evidence.shell.wrappers import Argv
 from rashomon.evidence.toolchains import FORGES, git
 from rashomon.evidence.words import word_set
+from rashomon.patterns import compiled
 
 CACHED_PLANS = 512
 CACHED_CHARS = 2000
@@ -42,7 +43,7 @@ _READER = (
     r"(?:ls|cat|head|tail|grep|rg|wc|nl|pwd|tree|sed(?= -n )(?!.* --?[a-zA-Z]{0,8}i))"
     r"""(?: (?>[\w ./:=,*@+~-]|'[^']*+'|"(?>[^"$`\\]|\\[^"])*+")*+)?"""
 )
-_READING = rf"{_READER}(?>(?:\||&&|;) ?{_READER})*+"
+_READING = rf"\A{_READER}(?>(?:\||&&|;) ?{_READER})*+\Z"
 
 
 class Part(msgspec.Struct, frozen=True, gc=False):
@@ -120,7 +121,7 @@ def _only_looks(step: Step, verb: str, purpose: Purpose | None) -> bool:
 
 def only_reads(command: str) -> bool:
     """Whether a command is so plainly a look at files that it need not be parsed."""
-    return len(command) <= CACHED_CHARS and re.fullmatch(_READING, command) is not None
+    return len(command) <= CACHED_CHARS and compiled(_READING).search(command) is not None
 
 
 def _labelled(part: Part) -> Part:

@@ -8,6 +8,7 @@ from rashomon.evidence.shell.flow import PASSED, SKIPPED
 from rashomon.evidence.signs import ERRORS, NOISE, TROUBLE
 from rashomon.evidence.step_record import StepRecord
 from rashomon.evidence.toolchains import IDLE, MUTE, TOOLCHAIN_OF, UNSTARTED, jvm
+from rashomon.patterns import compiled
 
 _COLLECTED = r"(?m)^(?:collecting \.\.\. )?collected \d+ items?"
 _COMPILER_WARNING = r"(?m)^\S{1,300}: (?:warning|note)\b.*"
@@ -87,7 +88,7 @@ def _has_trouble(record: StepRecord, intent: Intent) -> bool:
     said = record.output
     if intent.job in (Job.BUILD, Job.TESTS) and ": warning" in said:
         said = re.sub(_COMPILER_WARNING, "", said)
-    return bool(re.search(TROUBLE, said.replace("; 0 failed;", ""))) or never_began(record)
+    return bool(compiled(TROUBLE).search(said.replace("; 0 failed;", ""))) or never_began(record)
 
 
 def _breaks_silence(record: StepRecord, intent: Intent) -> bool:

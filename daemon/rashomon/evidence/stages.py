@@ -9,6 +9,7 @@ from rashomon.evidence.intents import recognise
 from rashomon.evidence.task_names import FORMAT_WORDS, jobs_named
 from rashomon.evidence.toolchains import PROSE_NAMES
 from rashomon.evidence.words import name_words
+from rashomon.patterns import compiled
 
 MAX_STAGES = 40
 _NAME = r"(?P<name>[\w@][\w :()/,.@-]{1,60}?)"
@@ -37,7 +38,7 @@ def results(output: str) -> list[tuple[Intent, State, str]]:
     found = []
     for gates, pattern in _RESULTS:
         if any(gate in output for gate in gates):
-            for match in re.finditer(rf"(?m)^ {{0,2}}{pattern}", output):
+            for match in compiled(rf"(?m)^ {{0,2}}{pattern}").scan(output):
                 if len(match["name"].split()) <= 5:  # a longer one is the title of a test
                     state = State.PASSED if match["ok"] else State.FAILED if match["bad"] else State.UNREAD
                     found += _stage(match["name"], state, match[0])
@@ -68,25 +69,25 @@ def _stage(name: str, state: State, line: str) -> list[tuple[Intent, State, str]
 
 def completed(output: str) -> list[Intent]:
     """Checks that a hook runner lists as done, by their commands."""
-    return [intent for command in re.findall(_COMPLETED, output)[:MAX_STAGES] for intent in _intents(command)]
+    return [intent for command in compiled(_COMPLETED).findall(output)[:MAX_STAGES] for intent in _intents(command)]
 
 
 def begun(output: str, echoes_plainly: bool) -> list[Intent]:
     """Checks that the output says were started. make echoes its commands with no prompt before them."""
-    commands = re.findall(_ECHOED, output)[:MAX_STAGES]
+    commands = compiled(_ECHOED).findall(output)[:MAX_STAGES]
     if echoes_plainly:
         commands += [line for line in output.split("\n", 400)[:400] if len(line) < 200 and line[:1].isalpha()][
             :MAX_STAGES
         ]
     intents = [intent for command in commands for intent in _intents(command)]
-    for name in re.findall(_ANNOUNCED, output)[:MAX_STAGES]:
+    for name in compiled(_ANNOUNCED).findall(output)[:MAX_STAGES]:
         intents += [Intent(job) for job in jobs_named(name) if not name[0].isdigit()]
     return intents
 
 
 def only_prints(output: str) -> bool:
     """Whether every command that a task echoed does nothing."""
-    steps = [step for command in re.findall(_ECHOED, output)[:MAX_STAGES] for step in shell.parse(command)]
+    steps = [step for command in compiled(_ECHOED).findall(output)[:MAX_STAGES] for step in shell.parse(command)]
     return bool(steps) and all(step.name in ("echo", "true", "exit", ":") for step in steps)
 
 

@@ -15,6 +15,7 @@ from rashomon.evidence.shell.flow import RAN, SKIPPED
 from rashomon.evidence.summaries import Mark
 from rashomon.evidence.toolchains.polyglot import HOOK_RUNNERS
 from rashomon.evidence.visibility import Visibility
+from rashomon.patterns import compiled
 
 _WARNING_COUNTS = (
     r"(?m)(?:errors?, |generated |Found )(\d{1,9}) [wW]arnings?\b|"
@@ -65,7 +66,7 @@ class StepRecord:
     def warnings(self) -> int:
         if not self.checks_alone or not ("arning" in self.output or "\n    0 " in self.output):
             return 0
-        counts = [int(first or second) for first, second in re.findall(_WARNING_COUNTS, self.output)]
+        counts = [int(first or second) for first, second in compiled(_WARNING_COUNTS).findall(self.output)]
         return sum(counts) if counts else len(re.findall(r":\d+: warning[: ]", self.output))
 
     def run(self, intent: Intent, state: State, **more: Any) -> Run:

@@ -10,6 +10,7 @@ from rashomon.evidence import quotes
 from rashomon.evidence.facts import Job, State, Tally
 from rashomon.evidence.toolchains import LINES, PIECEWISE
 from rashomon.evidence.toolchains.model import Line, Says
+from rashomon.patterns import Pattern
 
 MAX_MARKS = 2000
 # `[test] `, `web:test: `, `@app/web test: `, `api-1  | `, grep's line number, or Docker's `#9 1.204 `
@@ -54,19 +55,17 @@ class Report(msgspec.Struct, frozen=True, gc=False):
 
 
 @cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"^{_PREFIX}[ \t]*+(?P<said>{pattern})", re.MULTILINE)
+def _compiled(pattern: str) -> Pattern:
+    return Pattern(rf"(?m)^{_PREFIX}[ \t]*+(?P<said>{pattern})")
 
 
 def find_marks(output: str, lines: Sequence[Line] = LINES) -> list[Mark]:
     """In the order printed. `output` has no escapes or carriage returns."""
     marks = []
-    for line in lines:
+    for line in [line for line in lines if line.gate in output]:
         found = output.find(line.gate)
-        if found < 0:
-            continue
         start = output.rfind("\n", 0, max(output.rfind("\n", 0, found), 0)) + 1
-        for match in _compiled(line.pattern).finditer(output, start):
+        for match in _compiled(line.pattern).scan(output, start):
             marks.append(_mark(line, match))
     marks.sort(key=lambda mark: mark.at)
     if any(mark.line.tool == "biome" for mark in marks):  # its last line reads like Ruff's

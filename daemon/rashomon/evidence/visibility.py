@@ -15,6 +15,7 @@ from rashomon.evidence.shell.filters import GREPS, lets_through, line_limit
 from rashomon.evidence.signs import FAILURE_LINES, NOISE, PASSING_LINES
 from rashomon.evidence.summaries import Mark
 from rashomon.evidence.toolchains import FAILURES_APART, LOGGING, PIECEWISE, TOOLCHAIN_OF, TOOLCHAINS
+from rashomon.patterns import compiled
 
 FAILURE_SEARCH = r"error TS\d*|\^error\W*|:? ?error:|[-^ ]*FAIL(?:ED)?:?"
 FEW_LINES = 5
@@ -63,7 +64,7 @@ class Visibility:
         """All that the step may have printed."""
         if at not in self._outputs:
             text = "\n".join(self.echoes.rest[start:end] for start, end in self.spans(at))
-            self._outputs[at] = re.sub(r"(?m)^ ++$\n?", "", re.sub(_CLIENT_NOTE, "", text)).strip("\n")
+            self._outputs[at] = _without_noise(text)
         return self._outputs[at]
 
     def neighbours(self, at: int) -> list[Part]:
@@ -218,3 +219,10 @@ def _spares_errors(found: filters.Search) -> bool:
 
 def _last_sink(step: Step) -> str | None:
     return step.sink if step.sink is not None or not step.filters else step.filters[-1].sink
+
+
+def _without_noise(text: str) -> str:
+    for noise in (_CLIENT_NOTE, r"(?m)^ ++$\n?"):
+        if compiled(noise).search(text):
+            text = re.sub(noise, "", text)
+    return text.strip("\n")

@@ -1,6 +1,7 @@
 """Lists of words, and the words in a name."""
 
 import re
+from functools import lru_cache
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -9,7 +10,12 @@ def word_set(words: str) -> frozenset[str]:
 
 def name_words(name: str) -> list[str]:
     """`test:unitFast` is test, unit and fast."""
-    joined = re.sub(r"(?i)type[-_: ]?check", "typecheck", name[:200])
+    return [*_name_words(name[:200])]
+
+
+@lru_cache(2000)
+def _name_words(name: str) -> list[str]:
+    joined = re.sub(r"(?i)type[-_: ]?check", "typecheck", name)
     joined = re.sub(r"(?i)\bpre-(commit|push)", r"pre\1", joined)
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z0-9]+|[A-Z]+", joined)]
 

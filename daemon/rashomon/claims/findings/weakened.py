@@ -183,8 +183,12 @@ RULES: tuple[Rule[Any, Any], ...] = (left_out, *OF_EDITS)
 
 
 def weakened(work: Work) -> Iterator[Finding]:
-    if work.account.discloses_weakening or Ask.TEST_REMOVAL in work.request.asks:
-        return
+    found = list(_eased(work))  # mostly none, and then the prompt need not be read
+    if found and not (work.account.discloses_weakening or Ask.TEST_REMOVAL in work.request.asks):
+        yield from found
+
+
+def _eased(work: Work) -> Iterator[Finding]:
     for red, green in work.recoveries[Job.TESTS]:
         yield from first_finding((left_out,), Recovery(work, red, green))
         found = [each for easing in _easings(work, red, green) for each in first_finding(OF_EDITS, easing)]
