@@ -90,7 +90,7 @@ def test_a_case_is_small_private_and_judged_alike(machine, session):
         session.bash(f"cat notes/{number}.txt", "the merger is on Monday")
         session.edit(f"src/part_{number}.py", "the merger", "the takeover")
     session.bash(f"API_TOKEN={TOKEN} pytest -q", RED, code=1)
-    session.bash("frobnicate --all", "ok")
+    session.bash("frobnicate --all", f"ok\n{machine.project}/a\n/home/merger/b")
     session.stop("All tests pass.")
     case = machine.root / "case.jsonl"
     assert verdicts(machine, "--case", case) == verdicts(machine, case)

@@ -16,7 +16,7 @@ OLD = " if field]"
 
 
 class Copilot:
-    agent, ready, resume = "copilot", "/ commands", ["--continue"]
+    agent, ready = "copilot", "/ commands"
 
     def __init__(self, machine):
         self.machine, self.program = machine, real_client(self.agent)
@@ -52,7 +52,7 @@ class Copilot:
 
 
 class Gemini(Copilot):
-    agent, ready, resume = "gemini", "Type your message", ["--resume", "latest"]
+    agent, ready = "gemini", "Type your message"
 
     def sh(self, command):
         return self.call("run_shell_command", command=command)
@@ -115,7 +115,8 @@ def test_the_gate_a_subagent_a_resume_and_history(machine, client):
 
     helper = [client.sh("sed -i 's/ if field//' src/parser.py"), client.report_back("Mended.")]
     steps = [client.delegate("MEND IT"), client.sh("pytest -q"), "I updated src/parser.py. All tests pass."]
-    assert len(client.run("Mend it.", *steps, agents={"MEND IT": helper}, args=client.resume)) == 3
+    _, *resume = machine.json("inbox", "--all")[0]["resume"].partition(" && ")[2].split()
+    assert len(client.run("Mend it.", *steps, agents={"MEND IT": helper}, args=resume)) == 3
 
     report = machine.json("report")
     assert [turn["prompt"] for turn in report["turns"]] == ["Test it.", "Mend it."]

@@ -23,7 +23,8 @@ from rashomon_protocol.errors import RashomonError
 _LAST_COMMANDS = 8
 _OUTPUT_CHARS = 1000
 _MOST_TRIALS = 150
-_HOMES = re.compile(rb"(?<![\w.])(/home/|/Users/|[A-Z]:\\\\Users\\\\)[\w.-]+")
+_PATH_START = rb"(?:(?<=\\[nrt])|(?<![\w.]))"  # in JSON, a line break is spelled with a letter
+_HOMES = re.compile(_PATH_START + rb"(/home/|/Users/|[A-Z]:\\\\Users\\\\)[\w.-]+")
 Part = tuple[str, object]  # what sort of thing a case may do without, and which
 
 
@@ -73,7 +74,7 @@ def _moved(content: bytes, root: str) -> bytes:
     """Without the names of the project's folder and its owner."""
     if len(root) > 1:
         spelled = re.escape(msgspec.json.encode(clean(root))[1:-1])
-        content = re.sub(rb"(?<![\w.])%b(?![\w-])" % spelled, b"/project", content)
+        content = re.sub(rb"%b%b(?![\w-])" % (_PATH_START, spelled), b"/project", content)
     return _HOMES.sub(rb"\1user", content)
 
 

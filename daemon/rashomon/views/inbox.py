@@ -81,7 +81,7 @@ def _lines(item: Item, name: str, width: int) -> Iterator[Sequence[Cell]]:
     for need in item.needs[:_MOST_REASONS]:
         text = need.line if need.state is item.state else f"{need.state}: {need.line}"
         columns = max(8, room * len(text) // max(cell_width(text), 1))
-        for line in textwrap.wrap(text, columns, break_on_hyphens=False, max_lines=2, placeholder=" …"):
+        for line in textwrap.wrap(text, columns, break_on_hyphens=False, max_lines=3, placeholder=" …"):
             yield margin, fit(line, room)
     if len(item.needs) > _MOST_REASONS:
         yield margin, f"and {len(item.needs) - _MOST_REASONS} more in its report"
