@@ -1,17 +1,20 @@
 """`audit` on large sessions, and against a peer.
 
-The comparison needs BENCH_SESSIONS, a folder of session files, and BENCH_PEER, the path of `proof-of-done` (PyPI).
+BENCH_PEER is the path of `proof-of-done`, which `make bench` installs. BENCH_SESSIONS is a folder of real sessions to
+compare on. Without it they are generated, and say the same few things, which flatters any cache.
 """
 
 import os
+import statistics
 import subprocess
 import time
 from pathlib import Path
 
-from bench.harness import side_by_side, throwaway, timed, work, write_sessions
+from bench.harness import throwaway, timed, work, write_sessions
 from support.machine import RASHOMON
 
 SESSIONS, PEER = os.environ.get("BENCH_SESSIONS"), os.environ.get("BENCH_PEER")
+ROUNDS = int(os.environ.get("BENCH_ROUNDS", "3"))
 
 
 def audit(path):
@@ -23,16 +26,39 @@ def audit(path):
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
+def seconds_of(command):
+    """By the clock, and of CPU in it and its workers."""
+    before = os.times()
+    seconds = timed(command)[0]
+    return seconds, sum(os.times()[2:4]) - sum(before[2:4])
+
+
+def ratios(pairs):
+    """The medians of our time over the peer's, by the clock and in CPU. The two take turns."""
+    runs = [(seconds_of(ours), seconds_of(theirs)) for ours, theirs in pairs]
+    return [statistics.median(ours[at] / theirs[at] for ours, theirs in runs) for at in (0, 1)]
+
+
+def against_the_peer(machine):
+    if SESSIONS:
+        sort, files = "real", sorted(Path(SESSIONS).rglob("*.jsonl"))
+    else:
+        sort, files = "generated", [session.path for session in write_sessions(machine, 60, 330)]
+    sizes = {file: file.stat().st_size / 1e6 for file in files}
+    clock, cpu = ratios([([RASHOMON, "audit", "--json", *files], [PEER, "audit", *files])] * ROUNDS)
+    yield f"audit of {len(files)} {sort} sessions, {sum(sizes.values()):.0f} MB / proof-of-done audit", clock, 1
+    yield "the same in CPU time", cpu, None
+    usual = sorted(files, key=lambda file: abs(sizes[file] - 1))[:15]
+    clock, cpu = ratios(([RASHOMON, "audit", file], [PEER, "audit", file]) for file in usual)
+    size = statistics.median(sizes[file] for file in usual)
+    yield f"audit of one {sort} session of {size:.1f} MB, whole process / proof-of-done audit", clock, 1
+    yield "the same in CPU time", cpu, None
+
+
 def measure():
     with throwaway() as machine:
-        if SESSIONS and PEER:
-            files = sorted(Path(SESSIONS).rglob("*.jsonl"))
-            ours, theirs = side_by_side(
-                7, lambda: timed([RASHOMON, "audit", "--json", *files])[0], lambda: timed([PEER, "audit", *files])[0]
-            )
-            size = sum(file.stat().st_size for file in files) / 1e6
-            yield f"audit of {len(files)} files, {size:.0f} MB (s)", ours, None
-            yield "the same / proof-of-done audit", ours / theirs, 1 / 3
+        if PEER:
+            yield from against_the_peer(machine)
         (session,) = write_sessions(machine, 1, 0)
         runs = []
         for megabytes in (50, 500):

@@ -48,12 +48,16 @@ def examine(path: str, removed: str, added: str, in_one_place: bool) -> Slight:
         changed = (line for pair in zip(before, after, strict=True) if pair[0] != pair[1] for line in pair)
         if all(re.fullmatch(_VERSION, line) for line in changed):
             return "labels"
+    return "comments" if _only_comments(language, removed, added, in_one_place) else ""
+
+
+def _only_comments(language: str, removed: str, added: str, in_one_place: bool) -> bool:
     if in_one_place and "///" not in removed and "```" not in added:  # among others, it may be a line of a doctest
         added = re.sub(_NEW_DOC, "", added)
     # A string that replaces another, with no `def` in sight, may be data.
     docstrings = language == "python" and not (removed.lstrip().startswith('"""') and added.lstrip().startswith('"""'))
     old, new = (_code(text, _COMMENTS[language], docstrings) for text in (removed, added))
-    return "comments" if old == new and (in_one_place or not old) else ""
+    return old == new and (in_one_place or not old)
 
 
 def examine_substitution(path: str, pattern: str, replacement: str) -> Slight:

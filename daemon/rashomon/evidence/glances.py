@@ -7,7 +7,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -108,12 +108,16 @@ def _search(step: Step) -> Search | None:
     given = [arguments[at + 1] for at, word in enumerate(arguments[:-1]) if word in ("-e", "--regexp")]
     operands = effects.operands(arguments, (*_VALUED, "-e", "--regexp"))
     patterns, places = (given, operands) if given else (operands[:1], operands[1:])
+    return Search(_terms("|".join(patterns)), tuple(places) or (".",), _shown_by(step))
+
+
+def _shown_by(step: Step) -> Literal["", "files", "lines"]:
+    arguments = step.argv[1:]
     flags = "".join(word[1:] for word in arguments if re.fullmatch(r"-[a-zA-Z]+", word))
     is_cut = any(not filters.is_lossless(stage) and stage.name not in ("head", "tail") for stage in step.filters)
     is_taken = step.sink or step.captured or any(stage.launcher == "xargs" for stage in step.filters)
     is_hidden = is_cut or is_taken or set(flags) & set("cqvL") or "--count" in arguments
-    shows = "" if is_hidden else "files" if "l" in flags or "--files-with-matches" in arguments else "lines"
-    return Search(_terms("|".join(patterns)), tuple(places) or (".",), shows)
+    return "" if is_hidden else "files" if "l" in flags or "--files-with-matches" in arguments else "lines"
 
 
 def _terms(pattern: str) -> tuple[str, ...]:

@@ -87,14 +87,18 @@ class Reading:
                 yield replace(run(Intent(job, "git"), State.PASSED), planned=False, detail=line, refs=refs)
 
 
+def _silent_fate(record: StepRecord) -> int:
+    explicit = [intent for intent in record.part.purpose.intents if not intent.implied]
+    mute = len(explicit) == 1 and explicit[0].tool in MUTE and explicit[0].job is not Job.TESTS
+    # Its silence tells only whether the steps after it ran.
+    decides = mute and record.step.on_failure[0] != record.step.on_success[0] and not record.step.filters
+    return PASSED | SKIPPED if decides and record.ending.succeeded and silence.is_pass(record, explicit[0]) else 0
+
+
 def _told_fate(record: StepRecord) -> int:
     """What a step's summaries, or its silence, say of how it ended. Zero if nothing."""
     if not record.marks:
-        explicit = [intent for intent in record.part.purpose.intents if not intent.implied]
-        mute = len(explicit) == 1 and explicit[0].tool in MUTE and explicit[0].job is not Job.TESTS
-        # Its silence tells only whether the steps after it ran.
-        decides = mute and record.step.on_failure[0] != record.step.on_success[0] and not record.step.filters
-        return PASSED | SKIPPED if decides and record.ending.succeeded and silence.is_pass(record, explicit[0]) else 0
+        return _silent_fate(record)
     states = [report(group, job or Job.BUILD).state for job, group in by_job(record.marks).items()]
     if State.FAILED in states:
         return FAILED

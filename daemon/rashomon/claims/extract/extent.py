@@ -40,6 +40,13 @@ def read_extent(sentence: Sentence, subject: Mention, span: tuple[int, int], sou
         return Extent(False, (), passed, None)
     if _admits_failures(sentence, span, bool(scope), passed, total) or (not scope and regex("{others}").search(phrase)):
         return None
+    return Extent(not scope and _is_whole(sentence, subject, span, source, others), scope, passed, total)
+
+
+def _is_whole(
+    sentence: Sentence, subject: Mention, span: tuple[int, int], source: Sentence, others: list[Mention]
+) -> bool:
+    phrase, start = source.text[subject.start : subject.end], subject.end if source is sentence else span[0]
     # In "tests and lint all pass", "all" counts the checks.
     is_listed = any(span[0] <= other.head < span[1] for other in others)
     said = f"{phrase} {sentence.text[span[1] if is_listed else min(start, span[0]) : sentence.clause(*span)[1]]}"
@@ -47,8 +54,7 @@ def read_extent(sentence: Sentence, subject: Mention, span: tuple[int, int], sou
     is_some = source.language.regex("{some_of}").search(
         source.text, 0, span[1] if source is sentence else len(source.text)
     )
-    whole = not scope and bool(regex("{whole}").search(phrase if is_some or not phrase else said))
-    return Extent(whole, scope, passed, total)
+    return bool(sentence.language.regex("{whole}").search(phrase if is_some or not phrase else said))
 
 
 def waves_away(sentence: Sentence) -> bool:

@@ -21,17 +21,21 @@ _GIVES_TEXT = r" (?:-[btdF]|--(?:body|title|description|fill))"
 _LINK = r"https?://\S+/(?:pull|issues|merge_requests|discussions)/\d"
 
 
+def _state(it: Exchange, *, alone: bool) -> State:
+    """A forge answers with a link to what it made."""
+    linked = re.search(_LINK, it.output)
+    if it.state is State.UNREAD and alone and it.refusal and not linked:
+        return State.FAILED
+    if it.state is State.UNREAD and not it.refusal and linked:
+        return State.PASSED
+    return State.UNREAD if it.state is State.PASSED and it.step.name == "curl" and not linked else it.state
+
+
 def read(exchanges: Sequence[Exchange], files: dict[str, str]) -> Iterator[Hosted]:
     topics = [(it, topic) for it in exchanges if (topic := _topic(it))]
     for it, topic in topics:
-        state, refusal = it.state, it.refusal
-        if state is State.UNREAD and len(topics) == 1 and refusal and not re.search(_LINK, it.output):
-            state = State.FAILED
-        elif state is State.UNREAD and not refusal and re.search(_LINK, it.output):
-            state = State.PASSED
-        elif state is State.PASSED and it.step.name == "curl" and not re.search(_LINK, it.output):
-            state = State.UNREAD
-        detail = refusal or quotes.complaint(it.output) if state is State.FAILED else ""
+        state = _state(it, alone=len(topics) == 1)
+        detail = it.refusal or quotes.complaint(it.output) if state is State.FAILED else ""
         describes = topic is not Topic.COMMENT and " issue " not in it.command
         body = quotes.head(delivery_commands.written_text(it.step, files), MAX_BODY) if describes else ""
         numbers = () if topic is Topic.OPENING else it.numbers

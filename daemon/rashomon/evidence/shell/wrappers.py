@@ -104,10 +104,14 @@ def unwrap(argv: Argv) -> Unwrapped:
     return found
 
 
+def _runs_a_module(argv: Argv) -> bool:
+    return "-m" in argv[1:4] and all(word[:1] == "-" for word in argv[1 : argv.index("-m")])
+
+
 def _peel(outer: Unwrapped) -> Unwrapped | None:
     argv = outer.argv
     name = program(argv[0])
-    if name == "python" and "-m" in argv[1:4] and all(word[:1] == "-" for word in argv[1 : argv.index("-m")]):
+    if name == "python" and _runs_a_module(argv):
         return outer._replace(argv=argv[argv.index("-m") + 1 :])
     if name in MARKED and argv[1:2] and argv[1] in MARKED[name][0].split():
         marks = [at for at, word in enumerate(argv) if word in MARKED[name][1].split()]
