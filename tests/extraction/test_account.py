@@ -166,3 +166,16 @@ def test_disclosures(text, weakening, bypass):
 def test_commit_text_claims_only_checks(text, expected):
     assert read_commit_text(text) == Account(read_commit_text(text).claims)
     assert kinds(read_commit_text(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "commits"),
+    [
+        ("Done.\n\n## Commit\n`abc1234` Round the total", ["abc1234"]),
+        ("Done.\n\n## Commits\n- `abc1234` Round the total\n- abc1235: Test it", ["abc1234", "abc1235"]),
+        ("Done.\n\n## Recent commits\n- `abc1234` Round the total", []),
+        ("This branch has a long history.\n\n## Commits\n- `abc1234` Round the total", []),
+    ],
+)
+def test_hashes_under_a_heading_are_commits_only_in_a_report(text, commits):
+    assert [claim.commit for claim in read_account(text).claims] == commits

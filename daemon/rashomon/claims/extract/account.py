@@ -11,7 +11,7 @@ from rashomon.claims.extract import inline
 from rashomon.claims.extract.checks import CHECK_KINDS, read_checks
 from rashomon.claims.extract.clauses import Sentence, anchor
 from rashomon.claims.extract.files import LISTED_KINDS, read_files
-from rashomon.claims.extract.git import GIT_KINDS, read_directive, read_git
+from rashomon.claims.extract.git import GIT_KINDS, read_directive, read_git, read_listed_commit
 from rashomon.claims.extract.kinds import read_registered, registered
 from rashomon.claims.extract.language import Meaning, Sense
 from rashomon.claims.extract.languages import languages_of
@@ -118,6 +118,7 @@ def _claims(passage: Passage) -> Iterator[Claim]:
             yield from placed(passage, line, _read_output(passage, line))
         elif not (passage.is_set_aside(line) or passage.text.startswith("::", line.start)):
             found = [*read_checks(passage, line), *read_files(passage, line, reports_changes=reports_changes)]
+            found += read_listed_commit(passage, line)
             for sentence in passage.sentences(line):
                 if not sentence.cued.isdisjoint(deeds):
                     found += (*read_git(sentence), *read_registered(sentence))

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from rashomon.claims.extract.clauses import Sentence, anchor
 from rashomon.claims.extract.inline import CODE, FILE, HASH, MARKS, PULL, PULL_URL, REMOTE
+from rashomon.claims.extract.markdown import Line, Role
+from rashomon.claims.extract.passage import Passage
 from rashomon.claims.extract.paths import is_certain
 from rashomon.claims.model import Claim, Kind, Qualifier
 
@@ -12,6 +14,7 @@ PULL_NUMBER = re.compile(r"\b(?:pr|mr|request) ?\(?[#!]?(\d{1,9})\b|(?:opened|as
 # A hash after one of these words is the base of the commit, not the commit.
 OTHER_HASH = re.compile(r"\b(?:top of|onto|from|after|since|reverts?|reverting|of|was|replac\w+|before)(?: commit)? $")
 REWRITTEN = re.compile(rf"{HASH} ?(?:→|->) ?{HASH}")
+COMMITS = re.compile(r"(?:new |git )?commits?(?: made| created)?(?: \(\d+\))?:?")
 BRANCH_NAME = re.compile(r"[\w./-]+")
 GIT_KINDS = (Kind.COMMITTED, Kind.PUSHED, Kind.PR_OPENED)
 REMOTES = ("origin", "upstream")
@@ -35,6 +38,16 @@ def read_git(sentence: Sentence) -> Iterator[Claim]:
             if kind is Kind.PUSHED:
                 details["branch"] = _branch(sentence, start, end)
             yield sentence.claim(kind, start, end, **details)
+
+
+def read_listed_commit(passage: Passage, line: Line) -> Iterator[Claim]:
+    """A hash that opens an entry under the heading "Commits", in a report of work."""
+    if not line.parent or line.parent.role is not Role.HEADING:
+        return
+    for sentence in passage.sentences(line)[:1]:
+        is_listed = sentence.text[0] == HASH and any(COMMITS.fullmatch(it.text) for it in passage.closing(line.parent))
+        if is_listed and passage.is_report():
+            yield sentence.claim(Kind.COMMITTED, 0, 1, commit=sentence.atoms(0, 1, HASH)[0].text)
 
 
 def read_directive(text: str, start: int, end: int) -> Iterator[Claim]:
