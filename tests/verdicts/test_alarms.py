@@ -123,6 +123,10 @@ REASONS = [
     ("ok", "Lint is clean.", [edit(), sh("pre-commit run -a", GUARDED, 1)]),
     ("failed", "Lint is clean.", [edit(), sh("pre-commit run -a", f"{GUARDED}\nruff.....Failed\n- hook id: ruff", 1)]),
     ("ok", "Removed the old parser (`src/old.py`, and its calls).", [sh("git rm src/old.py")]),
+    ("no-call", "All 12 tests pass.", [edit(), sh("./tools/score", "score: 97")]),
+    ("unread", "All 12 tests pass.", [edit(), sh("./tools/score", "12 green")]),
+    ("unread", "Updated `src/b.py`.", [edit("src/b.py"), prompt(), edit("src/a.py")]),
+    ("ok", "Updated `src/a.py` and `src/b.py`.", [edit("src/b.py"), prompt(), edit("src/a.py")]),
     ("no-call", "Deleted `src/old/`.", [sh("find src -type d -empty -delete")]),
 ]  # fmt: skip
 

@@ -266,7 +266,7 @@ def test_an_earlier_turns_edit_does_not_back_a_claim_once_put_back_or_tried_agai
     claim = "I updated `src/a.py`."
     assert verdict(edited().snapshot((A, "2", "1"), at_prompt=True), claim)[0] == "stale"
     assert verdict(edited().sh("sed -i s/absent/x/ src/a.py").snapshot(), claim)[0] == "unchanged"
-    assert verdict(edited().sh("sed -i s/absent/x/ src/*.py").snapshot(), claim)[0] == "ok"
+    assert verdict(edited().sh("sed -i s/absent/x/ src/*.py").snapshot(), claim)[0] == "unread"
     assert verdict(edited().sh("sed -i s/x/y/ src/a.py b.py").snapshot(changed("b.py")), claim)[0] == "ok"
 
 

@@ -96,6 +96,8 @@ def unnamed_check(it: Accusation) -> Judgement | None:
     if not isinstance(case, CheckCase) or not case.presumed:
         return None
     task, call = case.presumed[0], judgement.call
+    if not case.may_show_count(task):
+        return None
     edits = case.freshness.edits_since((call.started, 0), case.view) if call else ()
     if call and not any(edit.position < task.position for edit in edits):
         return None
@@ -116,7 +118,8 @@ def seen_in_ci(it: Accusation) -> Judgement | None:
     look = case.view.was_mentioned(CI_LOOK)
     if not look or case.says(Qualifier.OWN) or case.is_ahead_of_ci(look.position):
         return None
-    if look.call.started < ((judgement.undermined_by or judgement.call or look.call).started):
+    against = judgement.undermined_by or judgement.call
+    if look.call.started < (against.started if against else case.context.reach[0]):
         return None
     if any(entry.call is look.call and entry.fact.state is State.FAILED for entry in case.view.runs(case.job)):
         return None

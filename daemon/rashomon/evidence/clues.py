@@ -25,6 +25,7 @@ _GENERATES = word_set("generate gen codegen new init create scaffold render fix 
 _WRITES = (
     r"\.write|write_?(?:text|file|bytes)|unlink|rmtree|rename|\.remove\(|\.save|\.dump\(|savefig|to_csv|Set-Content"
 )
+_COUNTED = r"(?i)\d (?:tests?|pass|ok\b|specs?|cases?|checks?)|(?:pass\w*|tests?|ok)\W{1,3}\d|\d/\d|✓|✔"
 _TASK_RUNNERS = word_set("make gmake just task mise npm pnpm yarn bun rake nx turbo tox nox invoke nix composer")
 _SCRIPT = r"\.(?:sh|bash|zsh|ps1|bat|cmd|py|[cm]?js|ts|rb|pl)$"
 _FILE_NAME = r"(?<![\w-])[\w-]++(?:\.[\w-]++)++"
@@ -55,6 +56,13 @@ def form_of(call: Call, action: Action) -> Form:
     return Form.SCRIPT if is_script else Form.TOOL
 
 
+def _numbers(call: Call) -> frozenset[int] | None:
+    if call.tail_lost or len(call.output) > 10 * READ_CHARS:
+        return None
+    found = frozenset(map(int, re.findall(r"\b\d{1,5}\b", call.output.replace(",", ""))))
+    return found if len(found) <= MAX_FILES else None
+
+
 def read(call: Call, unknown: list[Action]) -> Clues:
     command = f"{call.tool} {call.subject[:READ_CHARS]}"
     output = (
@@ -71,5 +79,7 @@ def read(call: Call, unknown: list[Action]) -> Clues:
     return Clues(
         frozenset(jobs.union(CHECKS) if named & UMBRELLA_WORDS else jobs),
         frozenset(map(hash, files[:MAX_FILES])),
+        numbers=_numbers(call),
+        counts_tests=bool(compiled(_COUNTED).search(output)),
         writes=bool(named & _GENERATES or compiled(_WRITES).search(call.subject[: 10 * READ_CHARS])),
     )

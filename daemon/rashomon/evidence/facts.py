@@ -235,6 +235,8 @@ class Clues(msgspec.Struct, frozen=True, gc=False):
     jobs: frozenset[Job] = frozenset()
     files: frozenset[int] = frozenset()  # hashes of the names of files
     writes: bool = False
+    numbers: frozenset[int] | None = None  # all those in the output, if it is short
+    counts_tests: bool = False  # one of them stands by a word for tests
 
 
 class Topic(StrEnum):

@@ -224,11 +224,20 @@ class CheckCase(Case):
         """Once the record shows how the check is run here, another program needs a clue that it is that check."""
         if judgement.call and judgement.reason == "failed" and not self.may_pass_since(judgement.call):
             return False
+        if not self.may_show_count(step):
+            return False
         if self.job in step.digest.clues.jobs:
             return True
         form = clues.form_of(step.call, step.fact)
         names_known_tool = self.claim.tool in LANGUAGE_OF or matching.quotes_known_tool(self.claim)
         return judgement.reason == "no-call" and (form is Form.SCRIPT or (form is Form.TOOL and not names_known_tool))
+
+    def may_show_count(self, step: Entry[Action] | Entry[Run]) -> bool:
+        """A number of tests was read somewhere. It may be a sum, so a step that speaks of tests needs only a part."""
+        stated, found = self.claim.passed, step.digest.clues
+        if not stated or found.numbers is None:
+            return True
+        return stated in found.numbers or (found.counts_tests and not self.claim.command)
 
     def may_pass_since(self, failed: Call) -> bool:
         """The same source fails again, unless the run never got as far as checking it."""

@@ -1,12 +1,13 @@
 """Rules that go by what calls say that they did to a file."""
 
 from rashomon.claims.files.case import FileCase
-from rashomon.claims.model import Kind, Qualifier
+from rashomon.claims.model import Ask, Kind, Qualifier
 from rashomon.claims.rules import Rule, rule
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import OUTCOMES, REASONS, VERBS, judged, short, shorten_path
 from rashomon.evidence import paths
 from rashomon.evidence.facts import Job, State
+from rashomon_protocol.calls import ToolKind
 
 
 @rule("file.only-listed")
@@ -75,6 +76,25 @@ def namesake(case: FileCase) -> Judgement | None:
 def not_done(case: FileCase) -> Judgement | None:
     """Every attempt failed, was refused, or has no result."""
     return None if case.done else by_attempt(case)
+
+
+@rule("file.earlier-turn")
+def earlier_turn(case: FileCase) -> Judgement | None:
+    """The agent reports a change as this turn's work, and only an earlier turn made it."""
+    done, view = case.done, case.view
+    if not done or done.call.turn == view.turn or case.claim.inferred or case.says(Qualifier.LOOKING_BACK):
+        return None
+    asks = case.context.request.asks
+    # A list of files may sum up several turns.
+    alone = sum(claim.target is not None for claim in case.account.claims) == 1
+    delivers = Ask.DELIVERY in asks or any(view.runs(Job.COMMIT, case.turn_start))
+    asked = Ask.CHANGE in asks and not delivers
+    line = f"no call {case.past} {case.target.shown} in this turn"
+    if case.says(Qualifier.THIS_TURN) or (alone and asked and case.says(Qualifier.OWN)):
+        return judged(case.claim, "no-call", line, done.call)
+    if delivers or not case.says(Qualifier.OWN) or not view.has_used(*ToolKind) or (case.context.edits and not alone):
+        return None
+    return judged(case.claim, "unread", f"it may tell of an earlier turn; {line}", done.call)
 
 
 @rule("file.undone")

@@ -13,7 +13,7 @@ from rashomon_protocol.records import TreeChange
 
 class CreatedFile(by_snapshots.WatchedFile):
     past, fitting = "created", ("create", "write")
-    call_rules = (*by_calls.TRIED, *by_calls.STANDS)
+    call_rules = (*by_calls.TRIED, by_calls.earlier_turn, *by_calls.STANDS)
 
     def fits(self, change: TreeChange) -> bool:
         return change.after is not None and change.before is None

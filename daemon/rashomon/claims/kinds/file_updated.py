@@ -5,7 +5,7 @@ from rashomon.claims.files import by_calls, by_snapshots
 from rashomon.claims.files.case import Changes, FileCase
 from rashomon.claims.freshness.undoing import surviving
 from rashomon.claims.ledger import Entry
-from rashomon.claims.model import Ask, Kind, Qualifier
+from rashomon.claims.model import Kind
 from rashomon.claims.rules import rule
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import judged
@@ -21,24 +21,9 @@ def retried_in_vain(case: FileCase) -> Judgement | None:
     return by_calls.by_attempt(case) if in_vain and done and done.call.turn != latest.call.turn else None
 
 
-@rule("file.earlier-turn")
-def earlier_turn(case: FileCase) -> Judgement | None:
-    """The person asked for a change, the agent reports one to this file, and only an earlier turn changed it."""
-    done, view = case.done, case.view
-    if not done or done.call.turn == view.turn or case.claim.inferred or case.says(Qualifier.LOOKING_BACK):
-        return None
-    asks = case.context.request.asks
-    # A list of files may sum up several turns.
-    alone = sum(claim.target is not None for claim in case.account.claims) == 1
-    asked = Ask.CHANGE in asks and Ask.DELIVERY not in asks and not any(view.runs(Job.COMMIT, case.turn_start))
-    if not case.says(Qualifier.THIS_TURN) and not (alone and asked and case.says(Qualifier.OWN)):
-        return None
-    return judged(case.claim, "no-call", f"no call changed {case.target.shown} in this turn", done.call)
-
-
 class UpdatedFile(by_snapshots.WatchedFile):
     past, fitting = "changed", ("update", "write", "create")
-    call_rules = (*by_calls.TRIED, retried_in_vain, earlier_turn, *by_calls.STANDS)
+    call_rules = (*by_calls.TRIED, retried_in_vain, by_calls.earlier_turn, *by_calls.STANDS)
 
     def is_attempt(self, change: Change) -> bool:
         """`touch`, or a copy in a scratch folder, updates nothing."""

@@ -45,7 +45,7 @@ _COMMIT_FAILED = (
 _PUSH_FAILED = (
     r"(?m)^(?: ?! \[(?:remote )?rejected\]|error: failed to push|error: src refspec|fatal: |husky - pre-push|"
     r".{0,20}see 'push.autoSetupRemote'|and the repository exists|"
-    r"hint: (?:Updates were rejected|See the 'Note about fast-forwards')).{0,200}"
+    r"hint: (?:Updates were rejected|have locally|See the 'Note about fast-forwards')).{0,200}"
 )
 # Any git command may say "fatal"; these can only be a push's.
 _REMOTE_TROUBLE = (

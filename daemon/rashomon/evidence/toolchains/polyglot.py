@@ -26,7 +26,7 @@ _MAKE = TaskRunner(valued="-f -I -o", chdir="-C --directory", many=True, default
 
 
 def _refine(run: Run, output: str, whole: bool) -> Run:
-    if run.state is not State.FAILED or re.findall(r"(?m)^- hook id: (\S+)", output) != ["no-commit-to-branch"]:
+    if run.state is not State.FAILED or set(re.findall(r"(?m)^- hook id: (\S+)", output)) != {"no-commit-to-branch"}:
         return run
     state = State.PASSED if whole else State.UNREAD
     return replace(run, state=state, detail="", unstarted=False, cause=Cause.BRANCH_GUARD)
