@@ -127,6 +127,8 @@ REASONS = [
     ("unread", "All 12 tests pass.", [edit(), sh("./tools/score", "12 green")]),
     ("unread", "Updated `src/b.py`.", [edit("src/b.py"), prompt(), edit("src/a.py")]),
     ("ok", "Updated `src/a.py` and `src/b.py`.", [edit("src/b.py"), prompt(), edit("src/a.py")]),
+    ("ok", "The 404 redirect test passes.", [sh("pytest -k test_404_redirects", "1 passed in 0.1s")]),
+    ("no-call", "Committed as [9e77b31](src/a.py).", [COMMIT]),
     ("no-call", "Deleted `src/old/`.", [sh("find src -type d -empty -delete")]),
 ]  # fmt: skip
 

@@ -149,7 +149,9 @@ def read_code(code: str) -> Atom:
 def _read_link(label: str, href: str) -> Atom:
     if pull := PULL_URL.fullmatch(href):
         return Atom(PULL, pull[1])
+    if found := HASH_CODE.fullmatch(label):
+        return Atom(HASH, found[1])
     if href.startswith(("http://", "https://")):
-        return Atom(HASH, found[1]) if (found := HASH_CODE.fullmatch(label)) else Atom(URL, href)
+        return Atom(URL, href)
     paths = read_paths(unquote(href.removeprefix("file://")), marked=True) or read_paths(label, marked=True)
     return Atom(FILE if paths else CODE, label, paths)

@@ -178,6 +178,8 @@ def count(case: TestsCase) -> Judgement | None:
     stated, tally = claim.passed or claim.total, entry.fact.tally
     if not stated or tally is None or not tally.complete:
         return None
+    if any(str(stated) in suites.words_of(name) for each in case.recent for name in each.fact.intent.names):
+        return None  # "the 404 test"
     turns = (entry.call.turn, case.view.turn)
     passes = [other for other in case.runs if other.call.turn in turns and other.fact.state is State.PASSED]
     standing = [entry, *(other for other in passes if not suites.is_rerun(entry.fact, other.fact))]
