@@ -14,12 +14,14 @@ from rashomon.claims.checks import matching, suites
 from rashomon.claims.checks.case import CheckCase
 from rashomon.claims.checks.rules import MERGES, NOUNS
 from rashomon.claims.files.case import FileCase
+from rashomon.claims.freshness import Drift
+from rashomon.claims.ledger import Entry
 from rashomon.claims.model import Ask, Qualifier
 from rashomon.claims.rules import first_answer, rule
 from rashomon.claims.verdicts import NOT_CHECKED, Judgement
 from rashomon.claims.wording import judged, short, unread
 from rashomon.evidence import paths
-from rashomon.evidence.facts import CHECKS, CI, CI_LOOK, Job, State
+from rashomon.evidence.facts import CHECKS, CI, CI_LOOK, Job, Run, State
 from rashomon_protocol.calls import ToolKind
 
 SMALL_EDIT = 60  # lines of code outside tests
@@ -221,17 +223,17 @@ def rechecked(it: Accusation) -> bool:
         return False
     run, drifts = case.stale
     is_old = run.call.turn != case.view.turn and any(paths.language(each.path) or each.is_git for each in drifts)
-    if is_old and case.job is Job.TESTS:
+    if case.job is Job.TESTS and (is_old or _changed_lines(case, run, drifts) > SMALL_EDIT):
         return False
     last = max(each.call.started for each in drifts if each.call)
-    jobs = (case.job,) if is_old else CHECKS
-    later = (entry for job in jobs for entry in case.view.runs(job, (last, -1)) if entry.position > run.position)
-    states = [entry.fact.state for entry in later if not entry.fact.intent.implied]
+    later = (entry for job in ((case.job,) if is_old else CHECKS) for entry in case.view.runs(job, (last, -1)))
+    return any(e.position > run.position and e.fact.state is State.PASSED and not e.fact.intent.implied for e in later)
+
+
+def _changed_lines(case: CheckCase, run: Entry[Run], drifts: list[Drift]) -> int:
+    """How much code outside tests was edited after the run."""
     changed = {each.path for each in drifts if not paths.is_test(case.view.shown(each.path))}
-    lines = sum(
-        edit.fact.lines for edit in case.context.edits if edit.position > run.position and edit.fact.path in changed
-    )
-    return State.PASSED in states and (lines <= SMALL_EDIT or case.job is not Job.TESTS)
+    return sum(e.fact.lines for e in case.context.edits if e.position > run.position and e.fact.path in changed)
 
 
 @rule("material.covers-the-work")
