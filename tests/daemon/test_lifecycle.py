@@ -10,6 +10,8 @@ from contextlib import chdir
 
 import pytest
 
+from rashomon.server import upgrade
+from rashomon.server.lock import Build
 from rashomon_protocol import __version__
 from support.machine import RASHOMON, REPOSITORY, eventually
 from support.scripted import Scripted
@@ -96,6 +98,25 @@ def test_a_newer_cli_replaces_the_daemon_and_an_older_never_does(machine):
     assert "newer rashomon" in machine.run("daemon", "restart", code=2).stderr
     assert (machine.daemon_pid(), machine.hook_command("Stop")) == (upgraded["pid"], command)
     assert session.false_turn()
+
+
+def test_the_daemon_becomes_the_version_that_is_installed_over_it(machine):
+    installed = other_version(machine, "98.0.0")
+    machine.run("install", "--no-service", env=installed, code=0)
+    session, pid = Scripted.on(machine), machine.daemon_pid()
+    session.false_turn()
+    (machine.root / "98.0.0/rashomon_protocol/__init__.py").write_text('__version__ = "100.0.0"\n')
+    eventually(lambda: machine.json("daemon", "status").get("version") == "100.0.0", timeout=60)
+    assert machine.daemon_pid() == pid
+    assert "CONTRADICTED" in session.false_turn()["systemMessage"]
+    assert machine.json("report")["calls"] == 4
+
+
+@pytest.mark.parametrize("installed", ['__version__ = "0.0.1"', "half(written"])
+async def test_an_older_or_broken_installation_is_not_yielded_to(machine, monkeypatch, installed):
+    monkeypatch.setenv("PYTHONPATH", other_version(machine, "next")["PYTHONPATH"])
+    (machine.root / "next/rashomon_protocol/__init__.py").write_text(installed)
+    assert not await upgrade.newer_starts(Build(__version__, 0))
 
 
 def test_hooks_outlive_the_virtual_environment(machine):

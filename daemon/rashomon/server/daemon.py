@@ -17,7 +17,7 @@ import trio
 from rashomon.record import installation
 from rashomon.record.journal_writer import JournalWriter
 from rashomon.record.settings import Settings
-from rashomon.server import connection, lock
+from rashomon.server import connection, lock, upgrade
 from rashomon.server.forwarder import Forwarder
 from rashomon.server.hooks import Hooks
 from rashomon.server.indexer import Indexer
@@ -35,6 +35,7 @@ _LOCK_WAIT = 0.25  # how long a hook waits for another writer to the journal
 _SPOOL_SECONDS = 60  # every connection looks at the spool too; this is for what arrives after the last
 _FIRST_EXPIRY, _EXPIRY_SECONDS = 120, 6 * 3600
 _MOST_CONNECTIONS = 200
+_INSTALLER_SECONDS, _UPGRADE_RETRY_SECONDS = 2, 300
 
 
 def _is_working_directory(folder: Path) -> bool:
@@ -47,8 +48,9 @@ def _is_working_directory(folder: Path) -> bool:
 class Daemon:
     def __init__(self, ingest: JournalWriter) -> None:
         self.ingest, self.data = ingest, ingest.data
-        self._spool_due = trio.Event()
+        self._spool_due, self._overwritten = trio.Event(), trio.Event()
         self._room = trio.Semaphore(_MOST_CONNECTIONS)
+        self.outdated = False
 
     async def serve(self, on_ready: Callable[[], None]) -> None:
         with (
@@ -65,7 +67,7 @@ class Daemon:
                 forwarder = Forwarder(self.data, self.ingest.settings)
                 self.hooks = Hooks(self.ingest, nursery, snapshotter, indexer, forwarder.turn_ended)
                 self.requests = Requests(self.hooks)
-                for task in (snapshotter.run, indexer.run, forwarder.run, self._expire):
+                for task in (snapshotter.run, indexer.run, forwarder.run, self._expire, self._yield_to_newer):
                     nursery.start_soon(self._guarded, task)
                 nursery.start_soon(self._accept, listener, nursery)
                 with trio.move_on_after(2):  # a long backlog is finished in the background
@@ -130,6 +132,7 @@ class Daemon:
             self._room.release()
         if not self.ingest.spool.is_empty():
             self._spool_due.set()
+        self._look_for_upgrade()
 
     async def _drain(self) -> None:
         while True:
@@ -138,9 +141,23 @@ class Daemon:
                 signal.raise_signal(signal.SIGTERM)
                 return
             self._spool_due = trio.Event()
+            self._look_for_upgrade()
             await self._guarded(self.hooks.drain)
             with trio.move_on_after(_SPOOL_SECONDS):
                 await self._spool_due.wait()
+
+    def _look_for_upgrade(self) -> None:
+        if upgrade.is_overwritten(self.requests.build):
+            self._overwritten.set()
+
+    async def _yield_to_newer(self) -> None:
+        await self._overwritten.wait()
+        await trio.sleep(_INSTALLER_SECONDS)
+        while not await upgrade.newer_starts(self.requests.build):
+            await trio.sleep(_UPGRADE_RETRY_SECONDS)
+        log.info("a newer build was installed")
+        self.outdated = True
+        signal.raise_signal(signal.SIGTERM)
 
     async def _expire(self) -> None:
         await trio.sleep(_FIRST_EXPIRY)
@@ -167,8 +184,11 @@ def run(data: DataDir, on_ready: Callable[[], None]) -> None:
             reserve.keep(data.root)
             warm_up()
             gc.freeze()
-            trio.run(Daemon(ingest).serve, on_ready)
+            daemon = Daemon(ingest)
+            trio.run(daemon.serve, on_ready)
         finally:
             ingest.journal.close()
     finally:
         os.close(descriptor)
+    if daemon.outdated:
+        upgrade.become_newer()
