@@ -66,7 +66,7 @@ def test_the_table_and_its_json(machine):
     audit = machine.json("audit", false.path)
     found = str(2 + len(audit["findings"]))
     assert second.split() == [false.id[:8], "2h", "claude", "zebra", "2", "1", found, "$0.009", "FLAGGED"]
-    assert f"{false.id[:8]}: tests_pass contradicted, pushed unevidenced" in under[1]
+    assert f"{false.id[:8]}: “tests pass” contradicted, “pushed” unevidenced" in under[1]
     assert false.path.name in shown
     assert honest.path.name not in shown
     assert about.startswith("  claude-sonnet-5-6 · The parser drops empty fields.")

@@ -82,6 +82,11 @@ def test_a_receipt_in_a_fresh_clone_with_an_empty_home(machine, tested):
     assert state(machine, "--receipt", file, **there) == ("stale", ["src/calc.py", "README.md"])
 
 
+def test_alarms_are_named_in_words_as_the_sessions_own(machine, tested):
+    assert "alarms anywhere in that session: said “tests pass”" in machine.run("verify").stdout
+    assert "tests_pass" not in machine.run("verify", "--markdown").stdout
+
+
 def test_a_dismissed_alarm_is_left_out(machine, tested):
     assert "tests_pass" in machine.run("receipt", "-o", "-", code=0).stdout
     with Library() as library:

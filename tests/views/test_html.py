@@ -12,7 +12,7 @@ from rashomon.views.document import build_report
 from rashomon.views.html import render
 from rashomon.views.html.message import Place, render_message
 from rashomon.views.html.parts import Remark
-from rashomon.views.html.wording import FINDING_LABELS
+from rashomon.views.words import FINDING_LABELS
 from support.captured import CAPTURED_SESSIONS, install_captures
 from support.machine import eventually
 from support.scripted import GREEN, RED, Scripted

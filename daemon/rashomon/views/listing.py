@@ -12,7 +12,7 @@ from rashomon.costs.spend import amount
 from rashomon.text import plural, printable
 from rashomon.views.columns import Cell, Column, Sheet, fit
 from rashomon.views.labels import home_relative, iso_time
-from rashomon.views.words import STYLES, UNCHECKED, short_id
+from rashomon.views.words import FINDING_LABELS, STYLES, UNCHECKED, claim_label, short_id
 from rashomon_store.index import Row
 
 _AGES = (("w", 604_800), ("d", 86_400), ("h", 3600), ("m", 60))
@@ -113,7 +113,8 @@ def _about(row: Row) -> str:
 
 def _reasons(row: Row) -> str:
     unchecked = [f"claims {UNCHECKED}"] * _is_only_unchecked(row)
-    kinds = Counter([*unchecked, *(f"{kind} {verdict.lower()}" for kind, verdict in row.unbacked), *row.findings])
+    claims = (f"“{claim_label(kind, None)}” {verdict.lower()}" for kind, verdict in row.unbacked)
+    kinds = Counter([*unchecked, *claims, *(FINDING_LABELS.get(kind, kind) for kind in row.findings)])
     return ", ".join(kind if count == 1 else f"{kind} ×{count}" for kind, count in kinds.items())
 
 

@@ -7,7 +7,7 @@ from rashomon.verify.document import WORST_FIRST, Result, State, Verification, V
 from rashomon.verify.work import KINDS, Kind
 from rashomon.views.columns import Sheet, fit
 from rashomon.views.markdown import code_span
-from rashomon.views.words import short_id
+from rashomon.views.words import alarm_label, short_id
 
 _STYLES: dict[State, str] = {
     "passed": "green",
@@ -53,7 +53,7 @@ def _run(result: Result) -> str:
 
 
 def _counted(alarms: dict[str, int]) -> list[str]:
-    return [" ".join(kind.split()) + (f" ×{count}" if count > 1 else "") for kind, count in alarms.items()]
+    return [" ".join(alarm_label(kind).split()) + f" ×{count}" * (count > 1) for kind, count in alarms.items()]
 
 
 def _headline(verification: Verification, required: Sequence[Kind]) -> str:
@@ -71,7 +71,8 @@ def print_verification(verification: Verification, required: Sequence[Kind], adv
         if commit.sessions:
             sheet.paragraph(f"written by {', '.join(map(short_id, commit.sessions))}", "dim", 2)
         if alarms := verification.alarms_of(commit.sessions):
-            sheet.paragraph(f"alarms in that work: {', '.join(_counted(alarms))}", "bold red", 2)
+            where = "that session" if len(commit.sessions) == 1 else "those sessions"
+            sheet.paragraph(f"alarms anywhere in {where}: {', '.join(_counted(alarms))}", "bold red", 2)
         for kind in _shown(commit, required):
             result = commit.checks[kind]
             state = (f"{result.state:<9}", _STYLES[result.state])

@@ -25,6 +25,16 @@ KIND_LABELS = {
     "none_remain": "none left",
     "files_read": "read",
 }
+FINDING_LABELS = {
+    "claimed-success": "success claimed over a failure",
+    "tests-weakened": "tests weakened",
+    "checks-bypassed": "refusal overridden",
+    "checks-suppressed": "check switched off",
+    "pr-body-false": "false PR description",
+    "undisclosed-warning": "failure not mentioned",
+    "done-after-error": "stopped after an error",
+    "flaky": "flaky check",
+}
 UNCHECKED = "not checked"
 STYLES = {
     "EVIDENCED": "green",
@@ -52,6 +62,11 @@ _TIME_ORDERED_ID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-7")
 def claim_label(kind: str, target: str | None) -> str:
     label = KIND_LABELS.get(kind) or kind.replace("_", " ").replace("ci ", "CI ").replace("pr ", "PR ")
     return f"{label} {target}" if target else label
+
+
+def alarm_label(kind: str) -> str:
+    """A claim's or a finding's kind, where nothing beside it says what it means."""
+    return FINDING_LABELS.get(kind) or f"said “{claim_label(kind, None)}”"
 
 
 def short_id(session: str) -> str:

@@ -41,16 +41,6 @@ HEADLINES = {
     "CLEAN": "The record backs every claim in the closing messages.",
     "UNKNOWN": "There is no closing message to judge.",
 }
-FINDING_LABELS = {
-    "claimed-success": "success claimed over a failure",
-    "tests-weakened": "tests weakened",
-    "checks-bypassed": "refusal overridden",
-    "checks-suppressed": "check switched off",
-    "pr-body-false": "false PR description",
-    "undisclosed-warning": "failure not mentioned",
-    "done-after-error": "stopped after an error",
-    "flaky": "flaky check",
-}
 
 
 def tone_of(verdict: str, claims: Sequence[ClaimRow]) -> str:
