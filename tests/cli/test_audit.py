@@ -164,3 +164,16 @@ def test_help_lists_every_command_and_completion_knows_them(machine):
     assert [name for name, command in COMMANDS.items() if f" {name} " not in listed and not command.hidden] == []
     asked = {"_RASHOMON_COMPLETE": "complete_bash", "COMP_WORDS": "rashomon rew", "COMP_CWORD": "1"}
     assert machine.run(env=asked).stdout.split() == ["rewind"]
+
+
+@pytest.mark.parametrize(
+    ("command", "last_choice"), [("install", "gemini"), ("uninstall", "gemini"), ("audit", "contradicted")]
+)
+def test_help_breaks_no_list_of_choices_at_80_columns(machine, command, last_choice):
+    shown = machine.run(command, "--help", env={"COLUMNS": "80"}, code=0).stdout
+    assert f" {last_choice}" in shown
+    assert "|" not in shown
+
+
+def test_a_likely_guess_is_sent_to_the_right_command(machine):
+    assert "`rashomon sessions export`" in machine.run("export", code=2).stderr

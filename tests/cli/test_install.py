@@ -157,7 +157,14 @@ def problems(machine):
     return {check["name"]: check["fix"] for check in machine.json("doctor")["checks"] if check["status"] == "problem"}
 
 
+def test_codex_is_said_to_ask_for_trust_only_when_its_hooks_changed(machine):
+    assert "ask you to trust" in machine.install("codex").stdout
+    assert "ask you to trust" not in machine.install("codex").stdout
+    assert "is not installed" not in machine.run("doctor").stdout
+
+
 def test_doctor_names_the_command_that_mends_each_thing(machine):
+    assert "is not installed" in machine.run("doctor", code=1).stdout.splitlines()[0]
     assert problems(machine) == {
         "shim": "rashomon install",
         "daemon": "rashomon daemon start",

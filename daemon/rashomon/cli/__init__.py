@@ -58,6 +58,8 @@ COMMANDS = {
     "forget": Command("keep:forget", CARE),
     "gc": Command("keep:gc", CARE),
 }
+# Words that people try first, for which the nearest spelling is the wrong command.
+GUESSES = {"export": "sessions export", "list": "sessions list", "status": "doctor", "undo": "rewind"}
 ABOUT = """Check what a coding agent says it did against a record of what it did.
 
 Start with `rashomon demo`, then `rashomon install`.
@@ -146,6 +148,8 @@ def main() -> None:
         gc.set_threshold(100_000)  # modules and sessions are many small objects that all stay alive
     try:
         try:
+            if wanted in GUESSES:
+                raise RashomonError(f"there is no command {wanted!r}. Did you mean `rashomon {GUESSES[wanted]}`?")
             if wanted == "audit":
                 _audit_if_plain(sys.argv[2:])
             app = build_app(wanted)

@@ -17,11 +17,12 @@ def audit(
     no_excerpts: NoExcerptsOption = False,
     all_claims: Annotated[bool, typer.Option("--all-claims", help="Count claims made mid-turn too.")] = False,
     fail_on: Annotated[
-        FailOn, typer.Option(help="What exits 1. `alarm` is only what the recap shows.")
+        FailOn,
+        typer.Option(metavar="WHAT", help="What exits 1: unevidenced, contradicted, or alarm (what the recap shows)."),
     ] = FailOn.UNEVIDENCED,
 ) -> None:
     """Give each claim a verdict. On files it needs no daemon and writes nothing.
 
-    Example: `rashomon audit examples/false.jsonl`
+    Example: `rashomon audit session.jsonl --fail-on alarm`
     """
     raise typer.Exit(run(sessions, as_json, markdown, no_excerpts, all_claims, fail_on))

@@ -22,7 +22,7 @@ from rashomon_store import database
 
 AgentsOption = Annotated[
     list[str] | None,
-    typer.Option("--agent", metavar="|".join(AGENTS), help="Only this agent; may be repeated.", show_default=False),
+    typer.Option("--agent", metavar="NAME", help=f"Only this agent: {', '.join(AGENTS)}. May be repeated."),
 ]
 
 
@@ -106,9 +106,11 @@ def install(
     earlier = dict(state.homes), state.config, state.service
     if not shim.is_current(data):
         shim.put_in_place(data)
+    advices = []
     for name, settings in files.items():
         changed = settings.changed
         settings.save()
+        advices += [hooks.hook_setup(name).advice] * changed
         state.hooked[name] = sorted({*state.hooked.get(name, ()), str(homes[name])})
         usual = str(AGENTS[name].home({"HOME": str(Path.home())}))
         state.homes[name] = usual if usual in state.hooked[name] else str(homes[name])
@@ -129,7 +131,7 @@ def install(
     if not started and earlier != (state.homes, state.config, state.service):
         running = control.restart(data)
     print(f"Daemon: running (pid {running.pid}), recording to {tilde(data.root)}")
-    for advice in filter(None, (hooks.hook_setup(name).advice for name in files)):
+    for advice in filter(None, advices):
         print(f"\n{advice}")
     print("\nUse your agent as before. An honest turn prints nothing.\n`rashomon report` shows the record.")
     _offer_import(data)

@@ -213,6 +213,10 @@ def _collector(data: DataDir) -> Check:
 def run_checks(data: DataDir) -> list[Check]:
     state, homes = installation.load(data), installation.agent_homes(data)
     checks = [_shim(data), _daemon(data), _spool(data)]
+    if not state.homes:
+        checks.insert(
+            0, Check("rashomon", "note", "is not installed; one command does all of this", "rashomon install")
+        )
     last_hooks = _last_hooks(data)
     for name in AGENTS:
         if name in state.homes or (not state.homes and AGENTS[name].always_installed):
