@@ -164,7 +164,7 @@ def test_codex_is_said_to_ask_for_trust_only_when_its_hooks_changed(machine):
 
 
 def test_doctor_names_the_command_that_mends_each_thing(machine):
-    assert "is not installed" in machine.run("doctor", code=1).stdout.splitlines()[0]
+    assert "is not installed" in machine.run("doctor", code=1).stdout.splitlines()[-2]
     assert problems(machine) == {
         "shim": "rashomon install",
         "daemon": "rashomon daemon start",

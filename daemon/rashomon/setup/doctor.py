@@ -213,10 +213,6 @@ def _collector(data: DataDir) -> Check:
 def run_checks(data: DataDir) -> list[Check]:
     state, homes = installation.load(data), installation.agent_homes(data)
     checks = [_shim(data), _daemon(data), _spool(data)]
-    if not state.homes:
-        checks.insert(
-            0, Check("rashomon", "note", "is not installed; one command does all of this", "rashomon install")
-        )
     last_hooks = _last_hooks(data)
     for name in AGENTS:
         if name in state.homes or (not state.homes and AGENTS[name].always_installed):
@@ -237,4 +233,6 @@ def run_checks(data: DataDir) -> list[Check]:
         checks.append(Check("config", "problem", str(error), "mend that file"))
     if since := pauses.paused_since(data):
         checks.append(Check("recording", "problem", f"paused {_ago(since)}", "rashomon resume"))
+    if not state.homes:
+        checks.append(Check("rashomon", "note", "is not installed; one command sets it all up", "rashomon install"))
     return checks
