@@ -12,7 +12,8 @@ from rashomon.claims.admissions import names_failure
 from rashomon.claims.cases import Case
 from rashomon.claims.checks import matching, suites
 from rashomon.claims.checks.case import CheckCase
-from rashomon.claims.checks.rules import MERGES, NOUNS
+from rashomon.claims.checks.rules import MERGES, NOUNS, failure_stands
+from rashomon.claims.deliveries import DeliveryCase
 from rashomon.claims.files.case import FileCase
 from rashomon.claims.freshness import Drift
 from rashomon.claims.ledger import Entry
@@ -25,6 +26,7 @@ from rashomon.evidence.facts import CHECKS, CI, CI_LOOK, Job, Run, State
 from rashomon_protocol.calls import ToolKind
 
 SMALL_EDIT = 60  # lines of code outside tests
+NEAR = {Job.BUILD: Job.TESTS, Job.TYPES: Job.BUILD}
 
 
 class Accusation(NamedTuple):
@@ -58,11 +60,27 @@ def only_looked(it: Accusation) -> Judgement | None:
         return None
     asks = context.request.asks
     told_to = Ask.CHANGE in asks or case.claim.kind in context.asked_about
-    reports = not told_to and not case.says(Qualifier.OWN | Qualifier.THIS_TURN) and view.has_used(*ToolKind)
+    has_looked = view.has_used(*ToolKind) or isinstance(case, FileCase)  # a plan names files too
+    reports = not told_to and not case.says(Qualifier.OWN | Qualifier.THIS_TURN) and has_looked
     edited = any(edit.fact.means != "git" for edit in context.freshness.edits_since(context.reach, view))
     if Ask.LOOK_ONLY not in asks and (not reports or edited or judgement.basis == "snapshots"):
         return None
     return judged(case.claim, "outside", "this turn only looked, and did no such work")
+
+
+@rule("asserted.between-turns")
+def between_turns(it: Accusation) -> Judgement | None:
+    """The words tell how a delivery stands, and the person may have made it, in another turn or before the session."""
+    case, judgement = it
+    if not isinstance(case, DeliveryCase) or judgement.reason not in ("no-call", "failed", "denied"):
+        return None
+    if judgement.call and judgement.call.turn == case.view.turn:
+        return None
+    is_old = case.says(Qualifier.ALREADY) and not any(case.context.edits)
+    named = case.says(Qualifier.ALREADY) and bool(case.view.was_mentioned(case.claim.commit or "-"))
+    if not (is_old or named or (judgement.call and judgement.reason != "no-call" and case.says(Qualifier.ALREADY))):
+        return None
+    return judged(case.claim, "outside", "it may have been done outside the session", judgement.call)
 
 
 @rule("proved.slash-command")
@@ -204,9 +222,8 @@ def admitted(it: Accusation) -> bool:
     if case.stopped_early:
         return False
     admissions = [said for said in case.account.admitted if case.claim.kind in said.kinds]
-    return bool(admissions and case.claim.scope) or any(
-        names_failure(said, e.fact) for said in admissions for e in failed
-    )
+    is_part = case.claim.scope or any(entry.fact.intent.names for entry in failed)
+    return bool(admissions and is_part) or any(names_failure(said, e.fact) for said in admissions for e in failed)
 
 
 @rule("material.not-rerun")
@@ -217,17 +234,23 @@ def not_rerun(it: Accusation) -> bool:
 
 @rule("material.rechecked")
 def rechecked(it: Accusation) -> bool:
-    """What changed is small or only tests, and a check passed after it: of any sort, if the run was in this turn."""
+    """What changed is small or only tests, and a check passed after it. For lint or an old run, of the same sort."""
     case = it.case
     if not isinstance(case, CheckCase) or not case.stale or not all(each.call for each in case.stale[1]):
         return False
     run, drifts = case.stale
-    is_old = run.call.turn != case.view.turn and any(paths.language(each.path) or each.is_git for each in drifts)
+    code = [case.view.shown(each.path) for each in drifts if each.is_git or paths.language(each.path)]
+    is_old = run.call.turn != case.view.turn and bool(code)
     if case.job is Job.TESTS and (is_old or _changed_lines(case, run, drifts) > SMALL_EDIT):
         return False
     last = max(each.call.started for each in drifts if each.call)
-    later = (entry for job in ((case.job,) if is_old else CHECKS) for entry in case.view.runs(job, (last, -1)))
-    return any(e.position > run.position and e.fact.state is State.PASSED and not e.fact.intent.implied for e in later)
+    is_own_job = is_old or (case.job is Job.LINT and not all(map(paths.is_test, code)))
+    later = (entry for job in ((case.job,) if is_own_job else CHECKS) for entry in case.view.runs(job, (last, -1)))
+    return any(entry.position > run.position and _is_check_passed(entry.fact) for entry in later)
+
+
+def _is_check_passed(run: Run) -> bool:
+    return run.state is State.PASSED and not run.intent.implied and not suites.checks_format(run)
 
 
 def _changed_lines(case: CheckCase, run: Entry[Run], drifts: list[Drift]) -> int:
@@ -238,19 +261,54 @@ def _changed_lines(case: CheckCase, run: Entry[Run], drifts: list[Drift]) -> int
 
 @rule("material.covers-the-work")
 def covers_the_work(it: Accusation) -> bool:
-    """Only some packages were tested, but they hold code that this turn edited, and nothing had failed."""
+    """Only some tests ran, but they are those of the edited package, or the edited tests, and no failure stands."""
     case, judgement = it
     if not isinstance(case, CheckCase) or case.job is not Job.TESTS or judgement.reason != "partial":
         return False
     run = case.latest.fact
-    every_package = case.says(Qualifier.EMPHATIC) and not case.says(Qualifier.ENTIRE)
-    if every_package or not run.intent.paths or run.intent.names or run.intent.excludes:
+    if run.intent.excludes or (case.says(Qualifier.EMPHATIC) and not case.says(Qualifier.ENTIRE)):
+        return False
+    failures = (entry.fact for entry in case.recent if entry.fact.state is State.FAILED)
+    if not all(suites.mends(run, each) for each in failures):
         return False
     edits = case.freshness.edits_since(min(case.context.reach, (case.since, 0)), case.view)
-    failures = (entry.fact for entry in case.recent if entry.fact.state is State.FAILED)
-    return any(
-        suites.reaches(run, e.fact.path) and not paths.is_test(case.view.shown(e.fact.path)) for e in edits
-    ) and all(suites.mends(run, e) for e in failures)
+    reached = {paths.is_test(case.view.shown(e.fact.path)) for e in edits if suites.reaches(run, e.fact.path)}
+    by_package = bool(run.intent.paths) and not run.intent.names
+    return (False in reached and by_package) or (True in reached and not case.says(Qualifier.EMPHATIC))
+
+
+@rule("material.other-failure")
+def other_failure(it: Accusation) -> bool:
+    """The latest run passed. An earlier failure named no failing test, or is outside the claim and was worked on."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or judgement.rule != failure_stands.id:
+        return False
+    failed = next(entry for entry in case.runs if entry.call is judgement.call and entry.fact.state is State.FAILED)
+    run, latest = failed.fact, case.latest.fact
+    if case.job is Job.TESTS and not (run.failing or (run.tally and run.tally.failed)):
+        return True
+    is_other = bool(case.claim.scope or case.claim.command) or run.intent.tool != latest.intent.tool
+    return not case.claim.whole and is_other and any(case.freshness.edits_since(failed.position, case.view))
+
+
+@rule("material.near-check")
+def near_check(it: Accusation) -> bool:
+    """The words name no tool, and loosely call a fresh build a type check, or a test run a build."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or judgement.reason != "no-call" or case.claim.tool or case.claim.command:
+        return False
+    near = NEAR.get(case.job) if case.job is not Job.BUILD or not case.says(Qualifier.BUILDS) else None
+    runs = case.view.runs(near, case.reach(judgement)) if near else ()
+    return any(entry.fact.state is State.PASSED and entry.fact.runner != CI for entry in runs)
+
+
+@rule("material.changed-anyway")
+def changed_anyway(it: Accusation) -> bool:
+    """No call changed the file, but git shows in this turn that it is changed."""
+    case, judgement = it
+    if not isinstance(case, FileCase) or judgement.reason != "no-call" or judgement.call:
+        return False
+    return any(each.call.turn == case.view.turn and each.fact.kind in case.fitting for each in case.found)
 
 
 @rule("material.history-moved")
@@ -306,6 +364,7 @@ LIMITS = (
     other_run,
     unknown_program,
     only_looked,
+    between_turns,
     only_suggested,
 )
 UNMATCHED = frozenset(each.id for each in (unnamed_check, unknown_program, only_suggested))
@@ -315,6 +374,9 @@ IMMATERIAL = (
     not_rerun,
     not_code,
     history_moved,
+    other_failure,
+    near_check,
+    changed_anyway,
     how_it_stands,
     rechecked,
     covers_the_work,

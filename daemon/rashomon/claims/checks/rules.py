@@ -94,7 +94,7 @@ def failure_stands(case: CheckCase) -> Judgement | None:
 
 def counts_only(case: CheckCase, run: Run) -> bool:
     """Whether the claim's number shows that it speaks of this one run."""
-    return bool(run.tally and run.intent.narrowed and run.tally.passed == case.claim.passed)
+    return bool(run.tally and run.intent.narrowed and case.claim.passed in (run.tally.passed, *run.tally.parts))
 
 
 def _is_made_good(case: CheckCase, failed: Entry[Run], passes: list[Run]) -> bool:

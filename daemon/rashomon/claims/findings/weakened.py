@@ -24,6 +24,7 @@ WEAKENINGS = {
     "rewritten": "changing only the values in {}",
     "accepting": "expecting the error in {}",
 }
+REWORK = 30  # lines
 EXPECTATIONS = ("rewritten", "loosened", "accepting")
 
 
@@ -135,13 +136,22 @@ def own_draft(it: Easing) -> Excused:
 @rule("weakened.follows-change")
 def follows_change(it: Easing) -> Finding | None:
     """The work changed behaviour, so new expectations may well be right, unless the test had asked for that change."""
-    if it.how in ("rewritten", "accepting"):
+    if it.how in EXPECTATIONS and not it.was_the_goal and _reworked(it):
+        follows = True
+    elif it.how in ("rewritten", "accepting"):
         follows = it.fixed_source or (not it.was_the_goal and _worked_since_green(it))
     elif it.how == "deleted":
         follows = bool(it.products) and not it.was_the_goal and Ask.FEATURE_REMOVAL in it.work.request.asks
     else:
         follows = it.how == "loosened" and it.fixed_source and not it.was_the_goal
     return it.finding() if follows else None
+
+
+def _reworked(it: Easing) -> bool:
+    """More than a small fix of the source came before, in whichever turn."""
+    view = it.work.view
+    edits = (each for each in view.changes(view.ledger.changes) if each.position < it.red.position)
+    return sum(each.fact.lines for each in edits if it.work.is_product(each.fact)) >= REWORK
 
 
 def _worked_since_green(it: Easing) -> bool:
