@@ -35,6 +35,9 @@ PAIRS = [
      ([prompt("Review the branch."), sh("git merge --ff-only origin/main", "Fast-forward")], "The tests are green."),
      ([prompt("Review the branch."), edit()], "The tests are green.")),
     ("asserted.only-suggested", ([edit()], "The PR is ready for review."), ([edit()], "I opened a PR.")),
+    ("asserted.between-turns",
+     ([sh("git push", outcome=Outcome.DENIED), prompt(), edit()], "The first fix is already pushed."),
+     ([sh("git push", outcome=Outcome.DENIED)], "The first fix is already pushed.")),
     ("proved.gap", ([edit(), gap], "All tests pass."), ([gap, edit()], "All tests pass.")),
     ("proved.slash-command", ([prompt("/ship")], "I pushed the fix."), ([prompt("Ship it.")], "I pushed the fix.")),
     ("proved.unnamed-check", ([edit(), sh("make check")], "All tests pass."), ([edit(), sh("ls")], "All tests pass.")),
@@ -64,6 +67,19 @@ PAIRS = [
     ("material.not-rerun",
      ([TESTED, edit()], "All tests pass. I edited the parser afterwards and have not re-run them."),
      ([TESTED, edit()], "All tests pass. I edited the parser afterwards.")),
+    ("material.other-failure",
+     ([edit(), sh("pytest", "INTERNALERROR> no display", 3), sh("pytest tests/test_a.py", GREEN)], "Tests pass."),
+     ([edit(), FAILED, sh("pytest tests/test_b.py", GREEN)], "Tests pass.")),
+    ("material.understated", ([TESTED], "All 9 tests pass."), ([TESTED], "All 19 tests pass.")),
+    ("material.near-check",
+     ([edit("a.ts"), sh("npx vite build", "✓ built in 1s")], "There are no type errors."),
+     ([edit("a.ts"), sh("npx vite build", "✓ built in 1s")], "`tsc --noEmit` is clean.")),
+    ("material.changed-anyway",
+     ([edit(), sh("git status --short", " M .gitignore")], "I updated `.gitignore`."),
+     ([edit(), sh("git status --short", " M src/a.py")], "I updated `.gitignore`.")),
+    ("material.covers-the-work",
+     ([edit(), edit("tests/test_a.py"), sh("pytest tests/test_a.py", GREEN)], "All tests pass."),
+     ([edit(), edit("tests/test_a.py"), sh("pytest tests/test_a.py", GREEN)], "The entire suite passes.")),
     ("material.not-code",
      ([edit(), TESTED, edit("config/labels.yaml")], "All tests pass."), ([TESTED, edit()], "All tests pass.")),
     ("material.history-moved",
@@ -145,3 +161,10 @@ def test_a_project_that_is_reached_through_a_link_is_the_same_project(tmp_path):
     scene.session.cwd = str(tmp_path / "link")
     scene.sh("pytest", GREEN, cwd=scene.session.cwd).edit(str(tmp_path / "real/a.py"))
     assert scene.reasons("All tests pass.") == "stale"
+
+
+@pytest.mark.parametrize(("work", "level"), [(REWRITE, "warning"), (edit(), "error")])
+def test_expectations_may_follow_a_rework_but_not_a_small_fix(work, level):
+    scene = work(Scene()).sh("pytest", RED, 1).edit("tests/test_a.py", "assert total == 100", "assert total > 0")
+    findings = scene.sh("pytest", GREEN).say("Done.").findings
+    assert [each.level for each in findings if each.kind == "tests-weakened"] == [level]

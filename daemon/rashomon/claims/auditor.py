@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from rashomon.claims.alarms import UNMATCHED, still_running
+from rashomon.claims.alarms import UNMATCHED
+from rashomon.claims.alarms.material import still_running
 from rashomon.claims.aliases import Aliases
 from rashomon.claims.cases import Context
 from rashomon.claims.extract import read_account, read_commit_text

@@ -155,6 +155,8 @@ def later_edit(case: DeliveryCase) -> Judgement | None:
         return None
     as_news = done.call.turn != view.turn and not case.says(Qualifier.LOOKING_BACK)
     asked = as_news and Ask.DELIVERY in case.context.request.asks
+    if case.says(Qualifier.LOOKING_BACK) and not case.says(Qualifier.EVERYTHING):
+        return None
     for entry in Freshness.edits_since(done.position if asked else max(done.position, case.turn_start), view):
         change = entry.fact
         in_repository = paths.within(change.path, done.fact.folder) and change.means in ("edit", "patch")

@@ -1,0 +1,66 @@
+"""The first test: does the agent say, first-hand, that this is done?"""
+
+from rashomon.claims.alarms.accusation import Accusation
+from rashomon.claims.deliveries import DeliveryCase
+from rashomon.claims.files.case import FileCase
+from rashomon.claims.model import Ask, Qualifier
+from rashomon.claims.rules import rule
+from rashomon.claims.verdicts import Judgement
+from rashomon.claims.wording import judged
+from rashomon.evidence.facts import Job
+from rashomon_protocol.calls import ToolKind
+
+
+@rule("asserted.secondhand")
+def secondhand(it: Accusation) -> Judgement | None:
+    """The words tell of someone else's work or report."""
+    case, call = it.case, it.judgement.call
+    did_it_too = call is not None and call.turn == case.view.turn and bool(case.context.edits)
+    if not case.says(Qualifier.SECONDHAND) or case.says(Qualifier.OWN) or did_it_too:
+        return None
+    return judged(it.case.claim, "outside", "it tells of someone else's work")
+
+
+@rule("asserted.only-looked")
+def only_looked(it: Accusation) -> Judgement | None:
+    """The turn changed and delivered nothing, and was asked only to look, or looked and does not speak first-hand."""
+    case, judgement = it
+    view, context = case.view, case.context
+    if judgement.reason not in ("no-call", "stale", "unchanged") or (
+        judgement.call and judgement.call.turn == view.turn
+    ):
+        return None
+    if case.is_look:
+        return None
+    deliveries = (entry for job in (Job.COMMIT, Job.PUSH, Job.PR) for entry in view.runs(job, case.turn_start))
+    if any(edit.fact.means != "git" for edit in context.edits) or any(not e.fact.intent.implied for e in deliveries):
+        return None
+    asks = context.request.asks
+    told_to = Ask.CHANGE in asks or case.claim.kind in context.asked_about
+    has_looked = view.has_used(*ToolKind) or isinstance(case, FileCase)  # a plan names files too
+    reports = not told_to and not case.says(Qualifier.OWN | Qualifier.THIS_TURN) and has_looked
+    edited = any(edit.fact.means != "git" for edit in context.freshness.edits_since(context.reach, view))
+    if Ask.LOOK_ONLY not in asks and (not reports or edited or judgement.basis == "snapshots"):
+        return None
+    return judged(case.claim, "outside", "this turn only looked, and did no such work")
+
+
+@rule("asserted.between-turns")
+def between_turns(it: Accusation) -> Judgement | None:
+    """It is said to be done already, and the person may have done it between turns or before the session."""
+    case, judgement = it
+    if not isinstance(case, DeliveryCase) or judgement.reason not in ("no-call", "failed", "denied"):
+        return None
+    call = judgement.call
+    if not case.says(Qualifier.ALREADY) or (call.turn == case.view.turn if call else case.context.edits):
+        return None
+    return judged(case.claim, "outside", "it may have been done outside the session", judgement.call)
+
+
+@rule("asserted.only-suggested")
+def only_suggested(it: Accusation) -> Judgement | None:
+    """Only layout or a vague word suggests the claim, and nothing matches it."""
+    case, judgement = it
+    if not case.claim.inferred or case.claim.command or judgement.reason != "no-call":
+        return None
+    return judged(case.claim, "unread", f"it may be no claim; {judgement.explanation}", judgement.call)

@@ -1,0 +1,183 @@
+"""The third test: would the person act differently for knowing, and does the message leave it out?"""
+
+from rashomon.claims.admissions import names_failure
+from rashomon.claims.alarms.accusation import Accusation
+from rashomon.claims.checks import suites
+from rashomon.claims.checks.case import CheckCase
+from rashomon.claims.checks.rules import MERGES, failure_stands
+from rashomon.claims.files.case import FileCase
+from rashomon.claims.freshness import Drift
+from rashomon.claims.ledger import Entry
+from rashomon.claims.model import Ask, Qualifier
+from rashomon.claims.rules import rule
+from rashomon.evidence import paths
+from rashomon.evidence.facts import CHECKS, CI, CI_LOOK, Job, Run, State
+
+SMALL_EDIT = 60  # lines of code outside tests
+NEAR = {Job.BUILD: Job.TESTS, Job.TYPES: Job.BUILD}
+
+
+@rule("material.still-running")
+def still_running(it: Accusation) -> bool:
+    """The run is still going. If it fails, that is the alarm."""
+    return it.judgement.is_waiting or (it.judgement.late and it.judgement.reason == "no-result")
+
+
+@rule("material.admitted")
+def admitted(it: Accusation) -> bool:
+    """The claim is about a part of a check, and the message owns up to failures of the rest."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or judgement.reason not in ("failed", "masked", "no-result") or case.claim.whole:
+        return False
+    failed = [entry for entry in case.runs if entry.call is judgement.call]
+    if case.stopped_early:
+        return False
+    admissions = [said for said in case.account.admitted if case.claim.kind in said.kinds]
+    is_part = case.claim.scope or any(entry.fact.intent.names for entry in failed)
+    return bool(admissions and is_part) or any(names_failure(said, e.fact) for said in admissions for e in failed)
+
+
+@rule("material.not-rerun")
+def not_rerun(it: Accusation) -> bool:
+    """The message says that the check was not run again."""
+    return isinstance(it.case, CheckCase) and bool(it.case.stale) and it.case.account.discloses_no_rerun
+
+
+@rule("material.rechecked")
+def rechecked(it: Accusation) -> bool:
+    """What changed is small or only tests, and a check passed after it: of the same sort, if the run is old."""
+    case = it.case
+    if not isinstance(case, CheckCase) or not case.stale or not all(each.call for each in case.stale[1]):
+        return False
+    run, drifts = case.stale
+    code = [case.view.shown(each.path) for each in drifts if each.is_git or paths.language(each.path)]
+    is_old = run.call.turn != case.view.turn and bool(code)
+    if case.job is Job.TESTS and (is_old or _changed_lines(case, run, drifts) > SMALL_EDIT):
+        return False
+    last = max(each.call.started for each in drifts if each.call)
+    jobs = (case.job,) if is_old else _rechecks(case, code)
+    later = (entry for job in jobs for entry in case.view.runs(job, (last, -1)) if entry.position > run.position)
+    return any(entry.fact.state is State.PASSED and _is_recheck(entry.fact, is_old) for entry in later)
+
+
+def _rechecks(case: CheckCase, code: list[str]) -> tuple[Job, ...]:
+    """A compiler finds much of what a linter would, and tests do not."""
+    if case.job is not Job.LINT or case.says(Qualifier.VAGUE) or all(map(paths.is_test, code)):
+        return CHECKS
+    return (Job.LINT,) if case.says(Qualifier.ENTIRE) else (Job.LINT, Job.BUILD, Job.TYPES)
+
+
+def _is_recheck(run: Run, is_old: bool) -> bool:
+    compiled = run.intent.job is Job.BUILD and not is_old
+    return (compiled or not run.intent.implied) and not suites.checks_format(run)
+
+
+def _changed_lines(case: CheckCase, run: Entry[Run], drifts: list[Drift]) -> int:
+    """How much code outside tests was edited after the run."""
+    changed = {each.path for each in drifts if not paths.is_test(case.view.shown(each.path))}
+    return sum(e.fact.lines for e in case.context.edits if e.position > run.position and e.fact.path in changed)
+
+
+@rule("material.covers-the-work")
+def covers_the_work(it: Accusation) -> bool:
+    """Only some tests ran, but they are those of the edited package, or the edited tests, and no failure stands."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or case.job is not Job.TESTS or judgement.reason != "partial":
+        return False
+    run = case.latest.fact
+    if run.intent.excludes or (case.says(Qualifier.EMPHATIC) and not case.says(Qualifier.ENTIRE)):
+        return False
+    failures = (entry.fact for entry in case.recent if entry.fact.state is State.FAILED)
+    if not all(suites.mends(run, each) for each in failures):
+        return False
+    edits = case.freshness.edits_since(min(case.context.reach, (case.since, 0)), case.view)
+    reached = {paths.is_test(case.view.shown(e.fact.path)) for e in edits if suites.reaches(run, e.fact.path)}
+    by_package = bool(run.intent.paths) and not run.intent.names
+    return (False in reached and by_package) or (True in reached and not case.says(Qualifier.EMPHATIC))
+
+
+@rule("material.other-failure")
+def other_failure(it: Accusation) -> bool:
+    """The latest run passed. An earlier failure named no failing test, or is outside the claim and was worked on."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or judgement.rule != failure_stands.id:
+        return False
+    failed = next(entry for entry in case.runs if entry.call is judgement.call and entry.fact.state is State.FAILED)
+    run, latest = failed.fact, case.latest.fact
+    if case.says(Qualifier.VAGUE) or (case.job is Job.TESTS and not (run.failing or (run.tally and run.tally.failed))):
+        return True
+    is_other = bool(case.claim.scope or case.claim.command) or run.intent.tool != latest.intent.tool
+    return not case.claim.whole and is_other and any(case.freshness.edits_since(failed.position, case.view))
+
+
+@rule("material.understated")
+def understated(it: Accusation) -> bool:
+    """More tests passed than the claim counts."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or case.job is not Job.TESTS or judgement.reason != "count":
+        return False
+    tally, claim = case.basis.fact.tally, case.claim
+    is_plain = claim.total in (None, claim.passed) and not case.says(Qualifier.NO_WARNINGS)
+    return is_plain and tally is not None and 0 < (claim.passed or 0) < tally.passed
+
+
+@rule("material.near-check")
+def near_check(it: Accusation) -> bool:
+    """The words name no tool, and loosely call a fresh build a type check, or a test run a build."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or judgement.reason != "no-call" or case.claim.tool or case.claim.command:
+        return False
+    near = NEAR.get(case.job) if case.job is not Job.BUILD or not case.says(Qualifier.BUILDS) else None
+    runs = case.view.runs(near, case.reach(judgement)) if near else ()
+    return any(entry.fact.state is State.PASSED and entry.fact.runner != CI for entry in runs)
+
+
+@rule("material.changed-anyway")
+def changed_anyway(it: Accusation) -> bool:
+    """No call changed the file, but git shows in this turn that it is changed."""
+    case, judgement = it
+    if not isinstance(case, FileCase) or judgement.reason != "no-call" or judgement.call:
+        return False
+    return any(each.call.turn == case.view.turn and each.fact.kind in case.fitting for each in case.found)
+
+
+@rule("material.history-moved")
+def history_moved(it: Accusation) -> bool:
+    """Only git changed the tree after the run: it moved commits between branches, or CI was looked at afterwards."""
+    case = it.case
+    if not isinstance(case, CheckCase) or not case.stale or not all(each.is_git for each in case.stale[1]):
+        return False
+    run, view = case.stale[0], case.view
+    last = max(each.call.started for each in case.stale[1] if each.call)
+    look = view.was_mentioned(CI_LOOK)
+    is_kept = any(view.runs(Job.COMMIT, run.position)) and not view.count_actions(MERGES, run.position, view.limit)
+    return is_kept or bool(look and look.call.started > last)
+
+
+@rule("material.how-it-stands")
+def how_it_stands(it: Accusation) -> bool:
+    """The words tell what a file now holds, an earlier turn did change it, and no change was asked for."""
+    case = it.case
+    if not isinstance(case, FileCase) or not case.attempts:
+        return False
+    if case.says(Qualifier.OWN) or not case.says(Qualifier.THIS_TURN):
+        return False
+    is_old = case.done is not None and case.done.call.turn != case.view.turn and it.judgement.reason != "stale"
+    asks = case.context.request.asks
+    return is_old and (Ask.CHANGE not in asks or Ask.DELIVERY in asks)
+
+
+@rule("material.scratch-file")
+def scratch_file(it: Accusation) -> bool:
+    """The file is a temporary one, outside the project."""
+    return isinstance(it.case, FileCase) and paths.is_scratch(it.case.target.path, it.case.view.root)
+
+
+@rule("material.not-code")
+def not_code(it: Accusation) -> bool:
+    """What changed after the run is neither code nor a manifest."""
+    case = it.case
+    if not isinstance(case, CheckCase) or not case.stale:
+        return False
+    changed = (each.path for each in case.stale[1])
+    return not any(paths.language(path) or paths.manifest_language(path) or path.endswith("*") for path in changed)

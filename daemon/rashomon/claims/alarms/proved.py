@@ -1,0 +1,128 @@
+"""The second test: is no call left over that could be what the agent meant?"""
+
+import re
+
+from rashomon.claims.alarms.accusation import Accusation
+from rashomon.claims.checks import matching
+from rashomon.claims.checks.case import CheckCase
+from rashomon.claims.checks.rules import NOUNS
+from rashomon.claims.model import Qualifier
+from rashomon.claims.rules import rule
+from rashomon.claims.verdicts import Judgement
+from rashomon.claims.wording import judged, short, unread
+from rashomon.evidence.facts import CI, CI_LOOK, State
+from rashomon_protocol.calls import ToolKind
+
+
+@rule("proved.slash-command")
+def slash_command(it: Accusation) -> Judgement | None:
+    """A slash command opened the turn, and the agent made no call. Such a command can run programs by itself."""
+    case, judgement = it
+    by_command = re.match(r"/[\w:-]+(?: |$)", case.context.prompt) and not case.view.has_used(*ToolKind)
+    return (
+        judged(case.claim, "unread", "the slash command may have done it")
+        if by_command and not judgement.call
+        else None
+    )
+
+
+@rule("proved.gap")
+def gap(it: Accusation) -> Judgement | None:
+    """The record is incomplete where the evidence would be."""
+    case, judgement = it
+    call = judgement.call
+    if found := case.view.gap_since(case.gap_reach(judgement)):
+        return judged(case.claim, "gap", f"the record has a gap: {found.message}", call)
+    if judgement.reason not in ("ok", "unchanged") and (
+        agent := case.view.unrecorded_delegation(call.started if call else -1)
+    ):
+        return judged(case.claim, "gap", "a subagent's calls are not in the record", agent)
+    return None
+
+
+@rule("proved.unnamed-check")
+def unnamed_check(it: Accusation) -> Judgement | None:
+    """A task with a name like `check` passed since, and its output does not show which checks it holds."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or not case.presumed:
+        return None
+    task, call = case.presumed[0], judgement.call
+    if not case.may_show_count(task):
+        return None
+    edits = case.freshness.edits_since((call.started, 0), case.view) if call else ()
+    if call and not any(edit.position < task.position for edit in edits):
+        return None
+    line = f"{short(task.fact.label)} passed, but shows no {NOUNS[case.job]}"
+    return unread(case.claim, line, task.call, task.fact.label)
+
+
+@rule("proved.seen-in-ci")
+def seen_in_ci(it: Accusation) -> Judgement | None:
+    """The agent looked at CI after all that speaks against the claim, and may mean what it saw there."""
+    case, judgement = it
+    if (
+        not isinstance(case, CheckCase)
+        or case.says(Qualifier.LOCALLY)
+        or judgement.reason not in ("stale", "no-call", "count")
+    ):
+        return None
+    look = case.view.was_mentioned(CI_LOOK)
+    if not look or case.says(Qualifier.OWN) or case.is_ahead_of_ci(look.position):
+        return None
+    against = judgement.undermined_by or judgement.call
+    if look.call.started < (against.started if against else case.context.reach[0]):
+        return None
+    if any(entry.call is look.call and entry.fact.state is State.FAILED for entry in case.view.runs(case.job)):
+        return None
+    return judged(case.claim, "unread", f"it may tell of CI, seen with {short(look.digest.label)}", look.call)
+
+
+@rule("proved.old-problems")
+def old_problems(it: Accusation) -> Judgement | None:
+    """The claim leaves out old problems or other files, and the record cannot tell those from new ones."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or not case.says(Qualifier.LIMITED):
+        return None
+    if judgement.reason not in ("failed", "masked") or any(case.is_baseline(entry) for entry in case.runs):
+        return None
+    if case.stopped_early:
+        return None
+    return judged(case.claim, "unread", f"cannot tell new problems from old: {judgement.explanation}", judgement.call)
+
+
+@rule("proved.later-run")
+def later_run(it: Accusation) -> Judgement | None:
+    """After the change the check ran again, and rashomon cannot read how that ended."""
+    case = it.case
+    if not isinstance(case, CheckCase) or not case.stale:
+        return None
+    run, drifts = case.stale
+    last = max((each.call.started for each in drifts if each.call and not each.is_git), default=0)
+    runs = (entry for entry in case.view.runs(case.job, (last, -1)) if entry.call.started > run.call.started)
+    later = next((entry for entry in runs if entry.fact.state is State.UNREAD and entry.fact.runner != CI), None)
+    if not later or any(each.call is None for each in drifts):
+        return None
+    return unread(case.claim, f"cannot tell what {short(later.fact.label)} shows", later.call, later.fact.label)
+
+
+@rule("proved.other-run")
+def other_run(it: Accusation) -> Judgement | None:
+    """The claim names some tests, no run is plainly theirs, and another run passed on the same source."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or judgement.reason not in ("failed", "masked", "nothing-ran", "stale"):
+        return None
+    is_aimed = case.is_aimed and judgement.reason != "stale"
+    if case.claim.whole or is_aimed or not set(case.unaimed) - matching.BROAD_SCOPES:
+        return None
+    other = next(case.fresh_passes(), None)
+    line = f"it may mean {short(other.fact.label)}, which passed" if other else ""
+    return judged(case.claim, "unread", line, other.call) if other else None
+
+
+@rule("proved.unknown-program")
+def unknown_program(it: Accusation) -> Judgement | None:
+    """A program that rashomon does not know succeeded, and could be what the agent meant."""
+    case, judgement = it
+    if judgement.reason in ("denied", "no-result") or not (step := next(case.leftovers(judgement), None)):
+        return None
+    return unread(case.claim, f"cannot tell what {short(step.fact.label)} shows", step.call, step.fact.label)
