@@ -2,50 +2,35 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rashomon.claims.extract import markdown, read_account
+from rashomon.claims.extract.blocks import blocks_of, parse
 
 PIECES = [
-    *("\n", "\n", "\n\n", " ", "  ", "    ", "\t", "- ", "* ", "1. ", "2) ", "# ", "## ", "> ", "```", "~~~", "`"),
-    *(
-        "|",
-        " | ",
-        "\\|",
-        "---",
-        ":-:",
-        "===",
-        "***",
-        "_",
-        "a",
-        "some words",
-        "é",
-        "通過",
-        "7",
-        ":",
-        "**",
-        "[",
-        "✅",
-        "\n\na",
-        "\n\n#",
-    ),
-]
-
-
-def blocks(rows):
-    tokens = markdown._parser().parse("\n".join(row.rstrip(" ") for row in rows))
-    return [summary(token, *(token.map or (0, 0))) for token in tokens if token.type in markdown.BLOCKS]
-
-
-def summary(block, first, last):
-    """Closing tokens have no rows, and the end of a list item may take in the blank rows after it."""
-    return block.type, block.tag, block.nesting >= 0 and first, block.type in ("paragraph_open", "table_open") and last
+    "\n", "\n", "\n\n", " ", "  ", "    ", "\t", "- ", "* ", "1. ", "2) ", "# ", "## ", "> ", "```", "~~~", "`",
+    "|", " | ", "\\|", "---", ":-:", "===", "***", "_", "a", "some words", "é", "通過", "7", ":", "**", "[", "✅",
+    "\n\na", "\n\n#", "<!--", "]: a",
+]  # fmt: skip
 
 
 @settings(max_examples=500)
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_shortened_rows_parsed_in_parts_make_the_same_blocks(text):
     rows = text.split("\n")
-    assert [summary(block, row + block.first, row + block.last) for row, block in markdown._blocks(rows)] == blocks(
-        rows
-    )
+    whole = parse("\n".join(row.rstrip(" ") for row in rows))
+    assert [summary(block, row) for row, block in blocks_of(rows)] == [summary(block, 0) for block in whole]
+    assert all(0 <= line.start <= line.end <= len(text) for line in markdown.split_lines(text))
+
+
+def summary(block, row):
+    return block.kind if "/" in block.kind else (block.kind, row + block.first, row + block.last, block.level)
+
+
+def test_the_rows_of_each_block():
+    text = "## A\n- b\n  c\n  - d\n\n> e\n\n```\nf\n```\n| g |\n|---|\n| h |\n\n<!-- i\n\n[j]: k"
+    assert [summary(block, row) for row, block in blocks_of(text.split("\n"))] == [
+        ("Heading", 0, 1, 2), ("Item", 1, 4, 0), ("Paragraph", 1, 3, 0), ("Item", 3, 4, 0), ("Paragraph", 3, 4, 0),
+        "/Item", "/List", "/Item", "/List", ("BlockQuote", 5, 6, 0), ("Fence", 7, 10, 0), ("Table", 10, 13, 0),
+        ("Paragraph", 14, 15, 0), ("Paragraph", 16, 17, 0),
+    ]  # fmt: skip
 
 
 def test_reading_for_claims_drops_only_what_no_claim_needs():

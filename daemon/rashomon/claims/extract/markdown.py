@@ -4,26 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from functools import cache, lru_cache
-from itertools import accumulate, repeat
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import accumulate
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
+from rashomon.claims.extract.blocks import Block, blocks_of
 
-BLOCK_RULES = ["table", "list", "fence", "code", "blockquote", "heading", "lheading", "hr"]
 BLOCK_SYNTAX = re.compile(r"^(?: {0,3}(?:[-*+#>=]++(?:\s|$)|>|\d{1,9}[.)]\s|```|~~~|.*\|)| {4}|\t)", re.MULTILINE)
-OPENING = re.compile(r"[\W\d_]*+.")  # up to the first letter
-# What follows one of these marks is text, whatever it is.
-PLAIN_START = re.compile(r"(?:\*\*(?=[`x])|[`\[(✅]).*")
-FRESH_START = re.compile(r"\n\n(?=[x#|])")  # nothing that is open reaches past a blank line into such a row
-FENCE = re.compile(r"```|~~~")
-BLOCKS = frozenset({
-    "blockquote_open", "blockquote_close", "paragraph_open", "list_item_open", "list_item_close", "bullet_list_close",
-    "ordered_list_close", "hr", "heading_open", "table_open", "fence", "code_block",
-})  # fmt: skip
-REMEMBERED_PARTS = 1000
-CELL_WORDS = re.compile(r"[^\W\d_][^|\\`]*+")
 # Blocks that a client wraps around the agent's own words.
 CLIENT_TAG = re.compile(r"<(/?)(oai-mem-citation|thinking|system-reminder|proposed_plan|analysis)>")
 MARKER = re.compile(r"\s*+(?>(?:[-*+•·▪◦]|\d{1,9}[.)]|#{1,6})\s++|[・•])*+")
@@ -54,56 +39,10 @@ def split_lines(text: str) -> list[Line]:
     """Quoted blocks are left out. A table's header row is the parent of its other rows."""
     outline = _Outline(_blank_client_blocks(text))
     if BLOCK_SYNTAX.search(outline.text):
-        outline.add_tokens(_blocks(outline.rows))
+        outline.add_blocks(blocks_of(outline.rows))
     else:
         outline.add_paragraph(0, len(outline.rows))
     return outline.lines
-
-
-class _Block(NamedTuple):
-    type: str
-    tag: str
-    markup: str
-    nesting: int
-    first: int  # rows, counted from the start of its part
-    last: int
-
-
-def _blocks(rows: list[str]) -> Iterator[tuple[int, _Block]]:
-    """Messages are made of the same few shapes, so they are parsed in parts, and each part is remembered."""
-    shapes = "\n".join(map(_shape, rows))
-    start = row = 0
-    fence = FENCE.search(shapes)  # the rest stays whole: only the parser knows where a fence ends
-    for end in [*(gap.end() for gap in FRESH_START.finditer(shapes, 0, fence.start() if fence else len(shapes))), None]:
-        part = shapes[start:end]
-        yield from zip(repeat(row), _parse(part))
-        start, row = start + len(part), row + part.count("\n")
-
-
-@lru_cache(REMEMBERED_PARTS)
-def _parse(part: str) -> tuple[_Block, ...]:
-    tokens = (token for token in _parser().parse(part) if token.type in BLOCKS)
-    return tuple(_Block(each.type, each.tag, each.markup, each.nesting, *(each.map or (0, 0))) for each in tokens)
-
-
-def _shape(row: str) -> str:
-    """As much of a row as decides what block it is in: the parser's time goes by the character."""
-    if "|" in row:
-        return CELL_WORDS.sub("x", row.rstrip(" "))
-    if not row or (row[0].isalpha() and "```" not in row):
-        return row and "x"
-    opening = None if "`" * 3 in row else OPENING.match(row)
-    if opening and opening[0][-1].isalpha():
-        return PLAIN_START.sub("x", opening[0][:-1] + "x")
-    return opening[0] if opening else row.rstrip(" ")
-
-
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    # Inline tokens carry no offsets, so only the blocks are parsed.
-    return MarkdownIt("zero").enable(BLOCK_RULES).disable(["inline", "text_join"])
 
 
 def _blank_client_blocks(text: str) -> str:
@@ -131,30 +70,25 @@ class _Outline:
         self.items: list[Line | None] = []  # the first line of each open list item
         self.lead: Line | None = None  # the prose that introduces the next block
 
-    def add_tokens(self, tokens: Iterable[tuple[int, _Block]]) -> None:
-        quoted = 0
-        for row, token in tokens:
-            first, last = row + token.first, row + token.last
-            match token.type:
-                case "blockquote_open" | "blockquote_close":
-                    quoted += token.nesting
-                case _ if quoted:
-                    pass
-                case "paragraph_open":
+    def add_blocks(self, blocks: Iterable[tuple[int, Block]]) -> None:
+        for row, (kind, first, last, level) in blocks:
+            first, last = row + first, row + last
+            match kind:
+                case "Paragraph":
                     self.add_paragraph(first, last)
-                case "list_item_open":
+                case "Item":
                     self.items.append(None)
-                case "list_item_close":
+                case "/Item":
                     self.items.pop()
-                case "bullet_list_close" | "ordered_list_close" | "hr" if not self.items:
+                case "/List" | "Rule" if not self.items:
                     self.lead = None
-                case "heading_open":
-                    self._add_heading(int(token.tag[1]), first)
-                case "table_open":
+                case "Heading":
+                    self._add_heading(level, first)
+                case "Table":
                     header = self._add(*self._span(first), Role.HEADING, self._parent())
                     self._add_block(first + 2, last, Role.ROW, header)
-                case "fence" | "code_block":
-                    self._add_block(first + bool(token.markup), last, Role.CODE, self._parent())
+                case "Fence" | "CodeBlock":
+                    self._add_block(first + (kind == "Fence"), last, Role.CODE, self._parent())
 
     def add_paragraph(self, first: int, last: int) -> None:
         for start, end in self._unwrap(first, last):
