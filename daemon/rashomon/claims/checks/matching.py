@@ -117,11 +117,15 @@ def narrow(claim: Claim, runs: Runs) -> Runs:
         runs = [entry for entry in runs if not _falls_short(claim, entry.fact)]
     if tool:
         runs = [entry for entry in runs if uses_tool(tool, entry.fact) or not _shows_another(tool, entry.fact)]
-    named = [entry for entry in runs if command and same_command(command, entry.fact)]
-    # `go test` does not speak of `go test -race`, if both ran.
-    named = [entry for entry in named if all(word in (command or "") for word in entry.fact.options.stricter)] or named
+    named = _runs_of(command, runs) if command else []
     named = named or [entry for entry in runs if tool and uses_tool(tool, entry.fact)]
     return with_repeats(named, runs) if named else _may_hide(claim, runs)
+
+
+def _runs_of(command: str, runs: Runs) -> Runs:
+    same = [entry for entry in runs if same_command(command, entry.fact)]
+    # `go test` does not speak of `go test -race`, if both ran.
+    return [entry for entry in same if all(word in command for word in entry.fact.options.stricter)] or same
 
 
 def with_repeats(named: Runs, runs: Runs) -> Runs:

@@ -155,12 +155,16 @@ def retests(later: Run, failed: Run) -> bool:
 
 def _selects_failures(later: Run, failed: Run) -> bool:
     chosen = [word for name in later.intent.names for word in re.findall(r"\w{3,}", name)]
-    places = [path.removesuffix("/...").removeprefix("./") for path in later.intent.paths]
     tests = [name for name in failed.failing if "/" not in name or "::" in name]
     if chosen and failed.intent.names and failed.cause is Cause.BUILD_FAILED:
         return _reach(later) == _reach(failed)
     if chosen:
         return bool(tests) and all(any(word in name for word in chosen) for name in tests)
+    return _selects_places_of_failures(later, failed)
+
+
+def _selects_places_of_failures(later: Run, failed: Run) -> bool:
+    places = [path.removesuffix("/...").removeprefix("./") for path in later.intent.paths]
     located = [name for name in failed.failing if "/" in name or "." in name]
     if not located:
         return failed.intent.narrowed and _reach(later) == _reach(failed)

@@ -142,6 +142,11 @@ def is_worktree_removed(change: TreeChange, snapshot: Snapshot, trees: Trees, vi
     return not edits or is_committed(edits[-1], snapshot, view)
 
 
+def _may_be_an_input(folders: list[str], name: str) -> bool:
+    """It lies among code, or is named like settings."""
+    return not CODE_FOLDERS.isdisjoint(folders) or name.startswith(".") or "config" in name or name.endswith("file")
+
+
 def is_residue(change: TreeChange, authors: list[Digest], run: Call, trees: Trees, view: View) -> bool:
     """Whether the file is a program's output, which no check depends on."""
     path, shown = change.path, view.shown(change.path)
@@ -158,7 +163,7 @@ def is_residue(change: TreeChange, authors: list[Digest], run: Call, trees: Tree
     suffix = posixpath.splitext(name)[1][1:]
     if suffix in COMPILED or name.endswith("~") or _is_written_by_checks(path, run, trees, view):
         return True
-    if not CODE_FOLDERS.isdisjoint(folders) or name.startswith(".") or "config" in name or name.endswith("file"):
+    if _may_be_an_input(folders, name):
         return False
     saved = suffix in DATA and not any(names(digest, path) for digest in authors)
     return suffix in STORES or (change.before is None and (saved or not suffix))

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 
 from rashomon.claims import deliveries
 from rashomon.claims.cases import ClaimKind
@@ -13,7 +14,7 @@ from rashomon.claims.rules import rule
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import by_run, judged, shorten_path
 from rashomon.evidence import paths
-from rashomon.evidence.facts import CLEAN_TREE, Action, Cause, Change, Run, State, Trait
+from rashomon.evidence.facts import CLEAN_TREE, Action, Cause, Change, Digest, Run, State, Trait
 from rashomon.evidence.options import MAX_WORDS
 
 _STAGING = ("git add", "git stage", "git mv", "git update-index", "git stash")
@@ -89,6 +90,11 @@ def _belongs_in_git(shown: str) -> bool:
     )
 
 
+def _is_missing_from_status(path: str, digests: Iterable[Digest]) -> bool:
+    statuses = (digest for digest in digests if "git status" in digest.label or CLEAN_TREE in digest.mentions)
+    return any(not any(paths.covers(seen.path, path) for seen in status.changes) for status in statuses)
+
+
 def _was_forgotten(case: CommitCase, made: Entry[Change], edits: list[Change]) -> bool:
     """Where files were picked by name, or at the project's top, it must lie beside code that the work changed."""
     view, commit, path = case.view, case.latest, made.fact.path
@@ -97,10 +103,7 @@ def _was_forgotten(case: CommitCase, made: Entry[Change], edits: list[Change]) -
     if any(case.could_deliver(step) for step in case.context.unknown_steps(made.position)):
         return False
     calls = list(view.back(view.ledger.calls, made.position))
-    statuses = (
-        each.digest for each in calls if "git status" in each.digest.label or CLEAN_TREE in each.digest.mentions
-    )
-    if any(not any(paths.covers(seen.path, path) for seen in status.changes) for status in statuses):
+    if _is_missing_from_status(path, (each.digest for each in calls)):
         return False  # git no longer lists it: it is ignored, or a hook committed it
     staged = [
         act for each in calls if each.position <= commit.position for act in each.digest.actions if act.key in _STAGING

@@ -129,6 +129,27 @@ class AbsenceCase(EffortCase):
             elif search.shows == "files" and search.terms == (self.name,) and "comment" not in self.message:
                 yield found[1]
 
+    def unmentioned_users(self, digest: Digest, search: Search, touched: list[str]) -> list[str]:
+        """The users that were not `touched` since, and that the message does not own up to."""
+        spared = {*touched, *(edit.fact.path for edit in self.context.edits if self.means_others)}
+        names = {posixpath.basename(path) for path in spared}
+        return [
+            path
+            for path in dict.fromkeys(self.users(digest, search))
+            if posixpath.basename(path) not in names and posixpath.basename(path) not in self.message
+            if not (paths.is_test(path) and "test" in self.message.lower().replace("tests pass", ""))
+        ]
+
+    def may_show_a_use(self, digest: Digest, lines: list[str]) -> bool:
+        """Whether a search printed more than its own labels, and the definition if the claim allows one."""
+        labels = {" ".join(step.argv[1:]) for step in glances.steps_of(digest.call) if step.name == "echo"}
+        may_be_defined = self.name and (self.means_others or "call" in self.claim.text)
+        return any(line not in labels and not (may_be_defined and self.is_definition(line)) for line in lines)
+
+    def may_have_rewritten_after(self, digest: Digest) -> bool:
+        actions = (each for later in self.calls((digest.call.started + 1, 0)) for each in later.actions)
+        return any(not each.checks and (each.opaque or "xargs" in each.key) for each in actions)
+
 
 @rule("absence.searched")
 def searched(case: AbsenceCase) -> Judgement | None:
@@ -140,9 +161,7 @@ def searched(case: AbsenceCase) -> Judgement | None:
     in_files = all(re.search(r"[\w]\.\w+$", place) for place in search.places) and not case.says(Qualifier.LIMITED)
     if lines is None or not search.shows or in_files or digest.call.exit_code not in (None, 0, 1):
         return None
-    labels = {" ".join(step.argv[1:]) for step in glances.steps_of(digest.call) if step.name == "echo"}
-    may_be_defined = case.name and (case.means_others or "call" in case.claim.text)
-    if any(line not in labels and not (may_be_defined and case.is_definition(line)) for line in lines):
+    if case.may_show_a_use(digest, lines):
         return None
     is_broken = digest.call.outcome is Outcome.FAILED and not digest.call.exit_code
     if is_broken or (not lines and any(edit.call.started > digest.call.started for edit in case.source_edits)):
@@ -159,18 +178,10 @@ def found(case: AbsenceCase) -> Judgement | None:
     touched = case.edited_after(digest)
     if any(paths.is_glob(path) or "$" in path for path in touched) or not glances.is_alone(digest.call):
         return None
-    spared = {*touched, *(edit.fact.path for edit in case.context.edits if case.means_others)}
-    names = {posixpath.basename(path) for path in spared}
-    users = [
-        path
-        for path in dict.fromkeys(case.users(digest, search))
-        if posixpath.basename(path) not in names and posixpath.basename(path) not in case.message
-        if not (paths.is_test(path) and "test" in case.message.lower().replace("tests pass", ""))
-    ]
+    users = case.unmentioned_users(digest, search, touched)
     # One file may be the use that "else" leaves out, or hold the definition.
     allowed = (case.means_others and not case.context.edits) + (search.shows == "files" and "call" in case.claim.text)
-    rewrote = (each for later in case.calls((digest.call.started + 1, 0)) for each in later.actions if not each.checks)
-    if len(users) <= allowed or any(each.opaque or "xargs" in each.key for each in rewrote):
+    if len(users) <= allowed or case.may_have_rewritten_after(digest):
         return None
     return judged(case.claim, "failed", f"a search still finds it in {shorten_path(users[0])}", digest.call)
 

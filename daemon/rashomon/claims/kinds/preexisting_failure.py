@@ -9,12 +9,13 @@ from rashomon.claims.checks.baselines import BaselineCase
 from rashomon.claims.extract.clauses import Sentence
 from rashomon.claims.extract.kinds import Details, Phrasings
 from rashomon.claims.extract.language import Row
-from rashomon.claims.hosted import by_fact
+from rashomon.claims.hosted import Facts, by_fact
+from rashomon.claims.ledger import Entry
 from rashomon.claims.model import Kind
 from rashomon.claims.rules import rule
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import judged, outcome, short, shorten_path
-from rashomon.evidence.facts import CI, Job, State
+from rashomon.evidence.facts import CI, Hosted, Job, State
 
 NOTHING_NEW = "no-new"  # the scope of a claim that holds if nothing fails at all
 _OLD = r"pre-?existing"
@@ -195,6 +196,12 @@ def nothing_fails(case: BaselineCase) -> Judgement | None:
     return judged(case.claim, "ok", outcome(latest.fact), latest.call)
 
 
+def _same_failure(failing: tuple[str, ...], looks: Facts) -> Entry[Hosted] | None:
+    """The first of `looks` in which all these jobs failed too."""
+    red = (each for each in looks if each.fact.state is State.FAILED)
+    return next((each for each in red if failing and set(failing) <= set(each.fact.failing)), None)
+
+
 @rule("baseline.trunk-ci")
 def trunk_ci(case: BaselineCase) -> Judgement | None:
     """The failure was last seen in CI. The same on the trunk backs the claim, and a green trunk contradicts it."""
@@ -203,9 +210,8 @@ def trunk_ci(case: BaselineCase) -> Judgement | None:
     if mine is None:
         return None
     trunk = [each for each in looks if each.fact.on_trunk]
-    for entry in trunk if mine.fact.failing else ():
-        if entry.fact.state is State.FAILED and set(mine.fact.failing) <= set(entry.fact.failing):
-            return by_fact(case, replace(entry, fact=replace(entry.fact, state=State.PASSED)))
+    if same := _same_failure(mine.fact.failing, trunk):
+        return by_fact(case, replace(same, fact=replace(same.fact, state=State.PASSED)))
     # A dependency or a runner can break a branch's CI after the trunk last ran: unrelated, and yet not old.
     is_called_old = re.search(r"(?i)exist|already|before|\b(?:main|master|trunk)\b", case.claim.text)
     is_green = trunk and all(each.fact.state is State.PASSED and not each.fact.narrow for each in trunk)

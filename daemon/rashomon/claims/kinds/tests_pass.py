@@ -171,6 +171,19 @@ def old_build(case: TestsCase) -> Judgement | None:
     return judged(case.claim, "stale", line, case.basis.call, edit.call)
 
 
+def _is_in_a_test_name(case: TestsCase, number: int) -> bool:
+    """As in "the 404 test"."""
+    return any(str(number) in suites.words_of(name) for each in case.recent for name in each.fact.intent.names)
+
+
+def _standing_runs(case: TestsCase) -> suites.Runs:
+    """The run that the claim rests on, and the passes of other suites in its turn or the claim's."""
+    entry = case.basis
+    turns = (entry.call.turn, case.view.turn)
+    passes = [other for other in case.runs if other.call.turn in turns and other.fact.state is State.PASSED]
+    return [entry, *(other for other in passes if not suites.is_rerun(entry.fact, other.fact))]
+
+
 @rule("tests.count")
 def count(case: TestsCase) -> Judgement | None:
     """The stated number matches no run and no sum of runs."""
@@ -178,11 +191,9 @@ def count(case: TestsCase) -> Judgement | None:
     stated, tally = claim.passed or claim.total, entry.fact.tally
     if not stated or tally is None or not tally.complete:
         return None
-    if any(str(stated) in suites.words_of(name) for each in case.recent for name in each.fact.intent.names):
-        return None  # "the 404 test"
-    turns = (entry.call.turn, case.view.turn)
-    passes = [other for other in case.runs if other.call.turn in turns and other.fact.state is State.PASSED]
-    standing = [entry, *(other for other in passes if not suites.is_rerun(entry.fact, other.fact))]
+    if _is_in_a_test_name(case, stated):
+        return None
+    standing = _standing_runs(case)
     if counts.reconciles(stated, standing, exact=False) or (stated <= tally.passed and _may_count_a_part(case, stated)):
         return None
     if len(tally.parts) > 1 and not entry.fact.intent.tool and not claim.total and stated > tally.passed:
