@@ -30,11 +30,14 @@ def moved_in(trees: Trees, base: str | None, changes: Sequence[TreeChange], aske
             copied.append(change)  # from another disk or an archive; a known program's source is named and stamped
         elif old_file and not change.before:
             altered.append(change.path)
-    if copied and base:
-        known |= {parse(version).digest for _, _, version in trees.diff(None, base)}
     renamed_here = len(altered) <= sum(bool(change.before) for change in changes)
-    copies = (change.path for change in copied if parse(change.after).digest not in known)
-    return tuple(sorted([*whole, *copies, *([] if renamed_here else altered)]))
+    return tuple(sorted([*whole, *_not_held_by(trees, base, copied), *([] if renamed_here else altered)]))
+
+
+def _not_held_by(trees: Trees, tree: str | None, changes: Sequence[TreeChange]) -> list[str]:
+    """The paths whose new content is nowhere in `tree`."""
+    held = {parse(version).digest for _, _, version in trees.diff(None, tree)} if changes and tree else set()
+    return [change.path for change in changes if parse(change.after).digest not in held]
 
 
 def _size(trees: Trees, version: str | None) -> int | None:

@@ -186,14 +186,7 @@ class Ledger:
     ) -> list[Snapshot]:
         at_prompt = occasion.phase is Phase.PROMPT
         late = _is_late(occasion, sight, writers.values())
-        no_base = not sight.compared and occasion.call is not None
-        error = sight.error or (LATE if late else NO_BASE if no_base else None)
-        seen = Snapshot(
-            occasion.time, self.root, occasion.turn, (), sight.changes, error, sight.tree,
-            between=not at_prompt and not occasion.call, folders=sight.folders, moved_in=sight.moved_in,
-            loose=dict.fromkeys(sight.blind, UNKNOWN) | sight.loose, tests=sight.tests,
-            repository=self.repository if sight.changes else None,
-        )  # fmt: skip
+        seen = self._unattributed(occasion, sight, late)
         changed = bool(sight.changes or sight.folders)
         if not occasion.call and not changed:
             return [seen] if at_prompt or (sight.tree and (self.gap or sight.tree != self.tree)) else []
@@ -206,6 +199,17 @@ class Ledger:
             earlier = replace(seen, turn=next((w.turn for w in writers.values()), turn_before), between=True)
             return [earlier, Snapshot(occasion.time, self.root, occasion.turn, tree=sight.tree)]
         return self._split(seen, sight, occasion, list(writers.values())) if writers or not doubt else [seen]
+
+    def _unattributed(self, occasion: Occasion, sight: Sight, late: bool) -> Snapshot:
+        """What was seen, before any call is named for it."""
+        no_base = not sight.compared and occasion.call is not None
+        error = sight.error or (LATE if late else NO_BASE if no_base else None)
+        return Snapshot(
+            occasion.time, self.root, occasion.turn, (), sight.changes, error, sight.tree,
+            between=occasion.phase is not Phase.PROMPT and not occasion.call, folders=sight.folders,
+            moved_in=sight.moved_in, loose=dict.fromkeys(sight.blind, UNKNOWN) | sight.loose, tests=sight.tests,
+            repository=self.repository if sight.changes else None,
+        )  # fmt: skip
 
     def _with_sources(
         self, records: list[Snapshot], occasion: Occasion, sight: Sight, closing: set[str]
@@ -247,14 +251,19 @@ class Ledger:
             return NOT_NAMED if any(writer.places for writer in writers) else _SOMEONE_ELSE
         return self._rivalry(change.path) or (None if all(w.vouches_for(change) for w in able) else UNWATCHED)
 
-    def _split(self, seen: Snapshot, sight: Sight, occasion: Occasion, writers: list[Writer]) -> list[Snapshot]:
-        """A record for each degree of doubt. The call's own comes before any other that names the call."""
+    def _doubts_by_path(self, seen: Snapshot, sight: Sight, writers: list[Writer]) -> dict[str, str | None]:
+        """A new folder is as surely the call's as anything that the call put in it."""
         doubts = {change.path: self._doubt_about(change, sight, writers) for change in (*seen.changes, *seen.folders)}
         own = [path for path, doubt in doubts.items() if not doubt]
         own += [f"{path}/" for writer in writers for path in writer.reach.named if writer.places]
         for folder in seen.folders:
             if doubts[folder.path] and folder.before is None and any(path.startswith(folder.path) for path in own):
                 doubts[folder.path] = None
+        return doubts
+
+    def _split(self, seen: Snapshot, sight: Sight, occasion: Occasion, writers: list[Writer]) -> list[Snapshot]:
+        """A record for each degree of doubt. The call's own comes before any other that names the call."""
+        doubts = self._doubts_by_path(seen, sight, writers)
 
         def part(doubt: str | None, base: Snapshot) -> Snapshot:
             return replace(

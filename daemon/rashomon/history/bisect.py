@@ -36,18 +36,23 @@ def states(snapshots: Sequence[Snapshot]) -> list[State]:
     """Each differs from the one before in something that a copy would hold."""
     root = next((snapshot.root for snapshot in reversed(snapshots) if snapshot.tree), "")
     snapshots = [snapshot for snapshot in snapshots if snapshot.root == root]
-    loose: dict[str, str | None] = {}
-    for snapshot in reversed(snapshots):
-        loose |= {path: version for path, version in snapshot.loose.items() if within(path, root)}
-    # A file that the tree itself came to hold is not loose.
-    ever_changed = {change.path for s in snapshots for change in s.changes if change.path in s.loose}
-    loose = {path: version for path, version in loose.items() if path in ever_changed}
+    loose = _loose_at_first(snapshots, root)
     found: list[State] = []
     for snapshot in snapshots:
         loose = loose | {change.path: change.after for change in snapshot.changes if change.path in loose}
         if snapshot.tree and (not found or snapshot.changes or snapshot.folders or snapshot.error):
             found.append(State(snapshot, snapshot.tree, loose))
     return found
+
+
+def _loose_at_first(snapshots: Sequence[Snapshot], root: str) -> dict[str, str | None]:
+    """The earliest version of each file that changed in the project, but outside its trees."""
+    loose: dict[str, str | None] = {}
+    for snapshot in reversed(snapshots):
+        loose |= {path: version for path, version in snapshot.loose.items() if within(path, root)}
+    # A file that the tree itself came to hold is not loose.
+    ever_changed = {change.path for s in snapshots for change in s.changes if change.path in s.loose}
+    return {path: version for path, version in loose.items() if path in ever_changed}
 
 
 def _spread(low: int, high: int) -> Iterator[int]:

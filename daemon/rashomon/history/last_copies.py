@@ -66,23 +66,32 @@ class Tracer:
             (covers(name, path) or covers(path, name)) and not paths.within(self._root, name) for name in said.reads
         )
 
-    def _written_from(self, lost: Lost) -> Iterator[tuple[str, bool]]:
+    def _may_read_anything(self, snapshot: Snapshot) -> bool:
+        said = [self._calls[call][1] if call in self._calls else Reach() for call in snapshot.calls]
+        return any(each.unknown or any(paths.within(self._root, name) for name in each.reads) for each in said)
+
+    def _possible_backups(self, snapshot: Snapshot) -> Iterator[str]:
+        """A backup is a new file, and not source code."""
+        made = (change.path for change in self._new_content(snapshot) if not change.before)
+        return (path for path in made if not paths.language(path))
+
+    def _users(self, lost: Lost) -> tuple[set[str], list[Call]]:
+        """The ids of the calls that used it, and the calls that only showed it to the model."""
         users = [call for call, said in self._calls.values() if self._uses(said, lost.path)]
-        # What the model was shown, it can write out again.
-        shown = [call for call in users if lost.by and call.id not in self._wrote_here]
-        using = {call.id for call in users}
+        return {call.id for call in users}, [call for call in users if lost.by and call.id not in self._wrote_here]
+
+    def _written_from(self, lost: Lost) -> Iterator[tuple[str, bool]]:
+        using, shown = self._users(lost)  # what the model was shown, it can write out again
         for snapshot in self._snapshots:
-            said = [self._calls[call][1] if call in self._calls else Reach() for call in snapshot.calls]
-            blind = any(each.unknown or any(paths.within(self._root, name) for name in each.reads) for each in said)
+            blind = self._may_read_anything(snapshot)
             in_time = lost.by is not None and snapshot.time <= lost.by.time
             surely = not using.isdisjoint(snapshot.calls) or (blind and snapshot is lost.by)
             if surely:
                 yield from ((path, True) for path, stamp in snapshot.sources.items() if stamp is None)
             if surely or (in_time and any(_follows(snapshot, call) for call in shown)):
                 yield from ((change.path, False) for change in self._new_content(snapshot))
-            elif in_time and blind:  # it may have made a backup, though not as source code
-                made = (change.path for change in self._new_content(snapshot) if not change.before)
-                yield from ((path, False) for path in made if not paths.language(path))
+            elif in_time and blind:
+                yield from ((path, False) for path in self._possible_backups(snapshot))
 
     def _new_content(self, snapshot: Snapshot) -> Iterator[TreeChange]:
         return (change for change in snapshot.changes if change.after and parse(change.after).digest not in self._safe)

@@ -83,19 +83,7 @@ class Observer:
         differences = list(self.trees.diff(base, tree)) if tree else []
         changes = self._compare(asked.root, base, tree, differences, reader) if base and tree else {}
         edited = _resolve(asked.edits, asked.scope)
-        followed = {path: recorded(self.trees, base, asked.root, path) for path in edited} | asked.loose
-        loose, held = {}, []
-        for path, before in followed.items():
-            after = recorded(self.trees, tree, asked.root, path)
-            if after in (None, UNKNOWN):
-                after = reader.version(native(path))
-                if path not in asked.loose or after != before:
-                    loose[path] = after
-            else:
-                held.append(path)
-            changes.pop(path, None)
-            if not same(before, after):
-                changes[path] = TreeChange(path, before, after)
+        loose, held = self._follow(asked, edited, base, tree, reader, changes)
         self.trees.blobs.flush()
         files = tuple(changes[path] for path in sorted(changes) if not path.endswith("/"))
         return Sight(
@@ -117,6 +105,31 @@ class Observer:
             watched=bool(self._scanner and self._scanner.hints.active),
             sources=sources.restamp(asked.sources, asked.root),
         )
+
+    def _follow(
+        self,
+        asked: Scan,
+        edited: list[str],
+        base: str | None,
+        tree: str | None,
+        reader: Reader,
+        changes: dict[str, TreeChange],
+    ) -> tuple[dict[str, str | None], list[str]]:
+        """Corrects `changes` for files that are followed by name. Returns those outside the tree, and those in it."""
+        followed = {path: recorded(self.trees, base, asked.root, path) for path in edited} | asked.loose
+        loose, held = {}, []
+        for path, before in followed.items():
+            after = recorded(self.trees, tree, asked.root, path)
+            if after in (None, UNKNOWN):
+                after = reader.version(native(path))
+                if path not in asked.loose or after != before:
+                    loose[path] = after
+            else:
+                held.append(path)
+            changes.pop(path, None)
+            if not same(before, after):
+                changes[path] = TreeChange(path, before, after)
+        return loose, held
 
     def _take_tree(self, asked: Scan, reader: Reader) -> str | None:
         if self._over_limit and not asked.thorough:

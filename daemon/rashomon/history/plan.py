@@ -51,8 +51,8 @@ def thorough_reader(store: Blobs | None) -> Reader:
     return Reader(store, Snapshots(max_file_mb=MAX_SAVED_MB, keep_secret_files=True))
 
 
-def wishes(snapshots: Sequence[Snapshot], reverts: Sequence[TreeChange] = ()) -> Iterator[Wish]:
-    # A tree that was taken late, or after a gap, may lack a file that was really there.
+def _shaky(snapshots: Sequence[Snapshot]) -> set[int]:
+    """By identity. A tree that was taken late, or after a gap, may lack a file that was really there."""
     shaky: set[int] = set()
     base_is_shaky = False
     for snapshot in snapshots:
@@ -60,6 +60,11 @@ def wishes(snapshots: Sequence[Snapshot], reverts: Sequence[TreeChange] = ()) ->
             shaky.add(id(snapshot))
         if snapshot.tree or snapshot.error:
             base_is_shaky = bool(snapshot.error)
+    return shaky
+
+
+def wishes(snapshots: Sequence[Snapshot], reverts: Sequence[TreeChange] = ()) -> Iterator[Wish]:
+    shaky = _shaky(snapshots)
     seen_absent = {
         path for snapshot in snapshots if not snapshot.changes for path, v in snapshot.loose.items() if not v
     }
@@ -111,48 +116,79 @@ def decide(
     beyond_recall: Collection[str] = (),
 ) -> Plan:
     """`beyond_recall` are paths that no wish is about, and whose earlier content is lost."""
-    by_content, by_stat = thorough_reader(None), Reader(None, Snapshots(max_file_mb=0))
-    steps: dict[str, TreeChange] = {}
-    conflicts: list[Conflict] = []
-    lost: set[str] = set()  # contents that cannot be put back where they were
-    spellings: dict[str, list[str | None]] = {}
+    draft = _Draft(store, force)
     for wish in wanted:
-        now = disk.present(by_content, wish.path)
-        known_by_stat = any(parse(version).withheld == LARGE for version in (wish.target, *wish.replaceable))
-        spellings[wish.path] = current = [now, disk.present(by_stat, wish.path)] if known_by_stat else [now]
-        if any(same(version, wish.target) for version in current):
-            continue
-        untouched = any(same(version, other) for version in current for other in wish.replaceable)
-        if obstacle := _obstacle(wish, now, store):
-            conflicts.append(Conflict(wish.path, obstacle))
-            lost.add(parse(wish.target).digest)
-        elif not force and (wish.doubt or not untouched):
-            conflicts.append(Conflict(wish.path, wish.doubt or CHANGED_SINCE, forcible=True))
-        else:
-            steps[wish.path] = TreeChange(wish.path, now, wish.target)
-    leaving = [path for path, step in steps.items() if path.endswith("/") and step.after is None]
-    conflicts += _drop_blocked(steps)
+        draft.consider(wish)
+    leaving = [path for path, step in draft.steps.items() if path.endswith("/") and step.after is None]
+    draft.conflicts += _drop_blocked(draft.steps)
     ignored = tuple(losses.ignored(snapshots, store))
-    # A file that stays does not get its old content back, which can make a last copy of yet another.
-    while not force and snapshots:
-        unrestored = {*beyond_recall, *(conflict.path for conflict in conflicts)}
-        heirs = list(losses.heirs(snapshots, ignored, unrestored))
-        lost = (lost | {parse(heir.after).digest for heir in heirs}) - {""}
-        copies = {path for path in steps if any(parse(version).digest in lost for version in spellings[path])}
-        reasons = dict.fromkeys(copies | {heir.path for heir in heirs}, LAST_COPY)
-        for path, origin in last_copies.find(snapshots, session, store, steps, unrestored, ignored).items():
-            reasons[path] = _only_copy_of(origin, snapshots[-1].root)
-        if not (staying := [path for path in reasons if path in steps and steps[path].before]):
-            break
-        for path in staying:
-            del steps[path]
-            conflicts.append(Conflict(path, reasons[path], forcible=True))
-        conflicts += _drop_blocked(steps)
-    inner = (path for folder in leaving if folder not in steps for path in _listing(folder))
-    strangers = sorted(path for path in inner if path not in spellings and f"{path}/" not in spellings)
+    if snapshots and not force:
+        draft.keep_last_copies(snapshots, session, ignored, beyond_recall)
     # A folder that stays is worth a word only if something in it cannot be restored, and that has its own.
-    files = sorted((each for each in conflicts if not each.path.endswith("/")), key=lambda each: each.path)
-    return Plan(tuple(steps.values()), tuple(files), tuple(strangers), ignored)
+    files = sorted((each for each in draft.conflicts if not each.path.endswith("/")), key=lambda each: each.path)
+    return Plan(tuple(draft.steps.values()), tuple(files), draft.strangers(leaving), ignored)
+
+
+class _Draft:
+    """A plan in the making: each wish becomes a step or a conflict, and steps may then turn into conflicts."""
+
+    def __init__(self, store: Blobs, force: bool) -> None:
+        self.steps: dict[str, TreeChange] = {}
+        self.conflicts: list[Conflict] = []
+        self._store, self._force = store, force
+        self._by_content, self._by_stat = thorough_reader(None), Reader(None, Snapshots(max_file_mb=0))
+        self._lost: set[str] = set()  # contents that cannot be put back where they were
+        self._spellings: dict[str, list[str | None]] = {}  # of the version that each path has now
+
+    def consider(self, wish: Wish) -> None:
+        now = disk.present(self._by_content, wish.path)
+        known_by_stat = any(parse(version).withheld == LARGE for version in (wish.target, *wish.replaceable))
+        current = [now, disk.present(self._by_stat, wish.path)] if known_by_stat else [now]
+        self._spellings[wish.path] = current
+        if any(same(version, wish.target) for version in current):
+            return
+        untouched = any(same(version, other) for version in current for other in wish.replaceable)
+        if obstacle := _obstacle(wish, now, self._store):
+            self.conflicts.append(Conflict(wish.path, obstacle))
+            self._lost.add(parse(wish.target).digest)
+        elif not self._force and (wish.doubt or not untouched):
+            self.conflicts.append(Conflict(wish.path, wish.doubt or CHANGED_SINCE, forcible=True))
+        else:
+            self.steps[wish.path] = TreeChange(wish.path, now, wish.target)
+
+    def keep_last_copies(
+        self,
+        snapshots: Sequence[Snapshot],
+        session: Session | None,
+        ignored: Sequence[losses.Loss],
+        beyond_recall: Collection[str],
+    ) -> None:
+        """A file that stays does not get its old content back, which can make a last copy of yet another."""
+        steps = self.steps
+        while True:
+            unrestored = {*beyond_recall, *(conflict.path for conflict in self.conflicts)}
+            heirs = list(losses.heirs(snapshots, ignored, unrestored))
+            self._lost = (self._lost | {parse(heir.after).digest for heir in heirs}) - {""}
+            copies = {path for path in steps if self._holds_lost_content(path)}
+            reasons = dict.fromkeys(copies | {heir.path for heir in heirs}, LAST_COPY)
+            for path, origin in last_copies.find(snapshots, session, self._store, steps, unrestored, ignored).items():
+                reasons[path] = _only_copy_of(origin, snapshots[-1].root)
+            if not (staying := [path for path in reasons if path in steps and steps[path].before]):
+                return
+            for path in staying:
+                del steps[path]
+                self.conflicts.append(Conflict(path, reasons[path], forcible=True))
+            self.conflicts += _drop_blocked(steps)
+
+    def _holds_lost_content(self, path: str) -> bool:
+        return any(parse(version).digest in self._lost for version in self._spellings[path])
+
+    def strangers(self, leaving: Iterable[str]) -> tuple[str, ...]:
+        """What no wish is about, in the folders that were `leaving` and now stay."""
+        inner = (path for folder in leaving if folder not in self.steps for path in _listing(folder))
+        return tuple(
+            sorted(path for path in inner if path not in self._spellings and f"{path}/" not in self._spellings)
+        )
 
 
 def _only_copy_of(origin: str, root: str) -> str:
@@ -178,19 +214,22 @@ def _drop_blocked(steps: dict[str, TreeChange]) -> Iterator[Conflict]:
         if not all(goes(path) or goes(f"{path}/") for path in _listing(folder)):
             del steps[folder]
     for path in [path for path, step in steps.items() if step.after is not None]:
-        way = [*folders_above(path), path] if path.endswith("/") else folders_above(path)
-        for above in (folder[:-1] for folder in way[1:]):
-            if goes(above):
-                break
-            if os.path.islink(native(above)) or os.path.isfile(native(above)):
-                del steps[path]
-                yield Conflict(path, "a symbolic link or a file is where its folder was")
-                break
-        else:
-            is_folder = os.path.isdir(native(path)) and not os.path.islink(native(path))
-            if is_folder and not path.endswith("/") and not goes(f"{path}/"):
-                del steps[path]
-                yield Conflict(path, "a folder with other files is in its place")
+        if reason := _in_the_way(path, goes):
+            del steps[path]
+            yield Conflict(path, reason)
+
+
+def _in_the_way(path: str, goes: Callable[[str], bool]) -> str | None:
+    way = [*folders_above(path), path] if path.endswith("/") else folders_above(path)
+    for above in (folder[:-1] for folder in way[1:]):
+        if goes(above):
+            return None
+        if os.path.islink(native(above)) or os.path.isfile(native(above)):
+            return "a symbolic link or a file is where its folder was"
+    is_folder = os.path.isdir(native(path)) and not os.path.islink(native(path))
+    if is_folder and not path.endswith("/") and not goes(f"{path}/"):
+        return "a folder with other files is in its place"
+    return None
 
 
 def in_each_checkout(snapshots: Sequence[Snapshot], plan_for: Callable[[list[Snapshot]], Plan]) -> Plan:

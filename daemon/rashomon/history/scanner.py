@@ -218,10 +218,8 @@ class Scanner:
             return False
         if (rejudge or not entered) and self._ignores(folder, name, is_folder):
             stamp = hidden
-        elif is_folder:
-            stamp = _FOLDER + 2 * stat.S_IMODE(status.st_mode)
-        elif latest_change(status) >= self._now:
-            stamp = _READ_AGAIN  # it can still change without its stat changing
+        else:
+            stamp = self._stamp_to_keep(status, stamp)
         if is_folder and stamp == old and (stamp == hidden or path in self._cache.folders):
             return stamp != hidden
         if stamp == hidden or not entered:
@@ -234,6 +232,12 @@ class Scanner:
             self._to_read[path] = status.st_size
             self._saw_hard_link |= status.st_nlink > 1
         return is_folder and stamp != hidden
+
+    def _stamp_to_keep(self, status: os.stat_result, stamp: int) -> int:
+        if stat.S_ISDIR(status.st_mode):
+            return _FOLDER + 2 * stat.S_IMODE(status.st_mode)
+        # A file that has only just changed can change again without its stat changing.
+        return _READ_AGAIN if latest_change(status) >= self._now else stamp
 
     def _ignores(self, folder: str, name: str, is_folder: bool) -> bool:
         if name in NEVER_ENTERED:

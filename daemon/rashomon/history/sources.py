@@ -75,12 +75,19 @@ def _size(stamp: str) -> int:
     return int(stamp.partition("-")[0])
 
 
+def _patterns_in_use(
+    used: Iterable[str], before: Mapping[str, str | None], after: Mapping[str, str | None]
+) -> list[str]:
+    patterns = [spelled for pattern in used for spelled in spellings(pattern)] if before else []
+    if any(path.startswith(STASH) and stamp and not after.get(path) for path, stamp in before.items()):
+        return [pattern for pattern in patterns if pattern != STASH]  # it was the one that went
+    return patterns
+
+
 def worth_recording(before: Mapping[str, str | None], after: Mapping[str, str | None], used: Iterable[str]) -> Stamps:
     """What the call made (None), what it removed or cut short (as it was), and what it `used` (as it is)."""
     found: Stamps = {}
-    used = [spelled for pattern in used for spelled in spellings(pattern)] if before else []
-    if any(path.startswith(STASH) and stamp and not after.get(path) for path, stamp in before.items()):
-        used = [pattern for pattern in used if pattern != STASH]  # it was the one that went
+    used = _patterns_in_use(used, before, after)
     for path, now in after.items():
         was = before.get(path)
         if now and not was and (path in before or path.startswith(STASH)):
