@@ -53,16 +53,17 @@ class Thread:
                 found += self.went_on()
                 found.append(self._request(block, name, line.cwd or "", self.clock.tick(stamp)))
             elif block.type == "text" and with_text and block.text.strip():
-                at = self.clock.tick(stamp)
-                closing = body.stop_reason not in ("tool_use", "pause_turn")
-                tentative = closing and (body.stop_reason is None or len(blocks) > 1)
-                if tentative and self._tentative_since is None:
-                    self._tentative_since = at
-                said = events.Said(
-                    at=at, turn=turn, agent_id=agent_id, text=block.text, closing=closing, tentative=tentative
-                )
-                found.append(said)
+                found.append(self._said(block.text, body.stop_reason, len(blocks) == 1, self.clock.tick(stamp)))
         return found
+
+    def _said(self, text: str, stop_reason: str | None, alone: bool, at: Moment) -> Event:
+        closing = stop_reason not in ("tool_use", "pause_turn")
+        tentative = closing and (stop_reason is None or not alone)
+        if tentative and self._tentative_since is None:
+            self._tentative_since = at
+        return events.Said(
+            at=at, turn=self.turn, agent_id=self.agent_id, text=text, closing=closing, tentative=tentative
+        )
 
     def stopped(self) -> None:
         """The model did stop after its latest text."""

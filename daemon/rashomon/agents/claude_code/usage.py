@@ -33,10 +33,7 @@ class Charges:
         last, self._last = self._last, (given, tokens)
         over, self._over = self._over, False
         if not last or last[0] != given or (over and (not given or 0 < _prompt(last[1]) != _prompt(tokens))):
-            # Some gateways give no id, and some the same one every time.
-            self._count += 1
-            unnamed = line.uuid or f"{line.session_id}:{line.agent_id}:{line.timestamp}:{self._count}"
-            self._name = given if given and not (last and last[0] == given) else unnamed
+            self._name_response(line, given, is_repeated=bool(last and last[0] == given))
         elif last[1] == tokens:
             return []
         found = _with_iterations(as_usage(self._name, self._model, tokens, inherited), tokens)
@@ -45,6 +42,12 @@ class Charges:
         if self._unbilled:
             found, self._unbilled = found + self._unbilled, []
         return found
+
+    def _name_response(self, line: Line, given: str, is_repeated: bool) -> None:
+        """Some gateways give no id, and some the same one every time."""
+        self._count += 1
+        unnamed = line.uuid or f"{line.session_id}:{line.agent_id}:{line.timestamp}:{self._count}"
+        self._name = given if given and not is_repeated else unnamed
 
     def _without_usage(self, line: Line, given: str, inherited: bool) -> list[Usage]:
         """A file with no usage at all has an unknown cost, so nothing is said until some is seen."""

@@ -133,10 +133,7 @@ class CallLog:
         results = iter(printed if len(printed) == len(runs) else ())
         certain = script.straight or (bool(runs) and len(printed) == len(runs))
         for index, step in enumerate(steps if certain else ()):
-            own = next(results, None) if step.tool in PROCESS_TOOLS else None
-            # A script may print a result's output apart from the rest of it.
-            whole = own and ("output" in own or len(script.steps) > 1 or not script.relays)
-            result = _from_tool(own) if own and whole else self._from_script(cell, step, header)
+            result = self._step_result(cell, step, header, next(results, None) if step.tool in PROCESS_TOOLS else None)
             if step.tool == "write_stdin":
                 ended = _came_back_early(step, stamp - cell.at)
                 found += self._polled(str(step.arguments.get("session_id")), result, self.clock.tick(stamp), ended)
@@ -146,15 +143,26 @@ class CallLog:
             if action.kind is ToolKind.SHELL and not action.subject:
                 certain = False
                 continue
-            call, at = f"{cell.call}.{index + 1}", self.clock.tick() if index or cell.recorded else cell.at
-            found.append(replace(self._requested(call, action, at, cwd), line=cell.line, unnamed=True))
-            weight = Weight.GUESS if self.has_items and result.outcome is Outcome.RUNNING else Weight.RECORDED
-            at = self.clock.tick(stamp if index == len(steps) - 1 else 0)
-            found.append(self._returned(call, result, at, weight))
+            found += self._scripted_call(cell, index, action, cwd, result, stamp if index == len(steps) - 1 else 0)
         if runs and not certain and not self.has_items:
             gap = replace(UNREADABLE_SCRIPT, until=self.clock.tick(stamp))
             found.append(events.Missed(at=cell.at, turn=self.turn, line=cell.line, gap=gap))
         return found
+
+    def _step_result(self, cell: Cell, step: Step, header: str, printed: Json | None) -> Result:
+        # A script may print a result's output apart from the rest of it.
+        if printed and ("output" in printed or len(cell.script.steps) > 1 or not cell.script.relays):
+            return _from_tool(printed)
+        return self._from_script(cell, step, header)
+
+    def _scripted_call(
+        self, cell: Cell, index: int, action: Action, cwd: str, result: Result, ended: Moment
+    ) -> list[Event]:
+        """The request and the result of a call that only the script shows."""
+        call, at = f"{cell.call}.{index + 1}", self.clock.tick() if index or cell.recorded else cell.at
+        requested = replace(self._requested(call, action, at, cwd), line=cell.line, unnamed=True)
+        weight = Weight.GUESS if self.has_items and result.outcome is Outcome.RUNNING else Weight.RECORDED
+        return [requested, self._returned(call, result, self.clock.tick(ended), weight)]
 
     def _unrecorded_steps(self, cell: Cell) -> list[Step]:
         recorded = [(action.kind, action.subject) for action in cell.recorded]

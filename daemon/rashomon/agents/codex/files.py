@@ -107,15 +107,19 @@ class RolloutFamily:
         while (base := mapping(meta.get("history_base"))) and len(parts) < MAX_BASES:
             name, end = string(base, "thread_id"), integer(base, "end_ordinal_exclusive") or 0
             limit = end if limit is None else min(limit, end)
-            files = self._find(name, True) if re.fullmatch(_ID, name) else []
-            # The client means the id that ends a file's name, which after a revert is not the thread's.
-            files = [path for path in files if _plain_name(path).endswith(f"{name}.jsonl")] or files
-            earlier = [path for path in files if all(path != part.path for part in parts)]
-            if not (earlier := [path for path in earlier if _first_ordinal(path) < limit]):
+            if not (earlier := self._base_file(name, limit, parts)):
                 break
-            parts.insert(0, Part(self._stream(earlier[-1], FORK), earlier[-1], ends_before=partial(_reaches, limit)))
-            meta = _meta(earlier[-1])
+            parts.insert(0, Part(self._stream(earlier, FORK), earlier, ends_before=partial(_reaches, limit)))
+            meta = _meta(earlier)
         return parts
+
+    def _base_file(self, name: str, limit: int, known: list[Part]) -> Path | None:
+        """The newest file of thread `name` that begins before the ordinal `limit`, and is not yet `known`."""
+        files = self._find(name, True) if re.fullmatch(_ID, name) else []
+        # The client means the id that ends a file's name, which after a revert is not the thread's.
+        files = [path for path in files if _plain_name(path).endswith(f"{name}.jsonl")] or files
+        earlier = [path for path in files if all(path != part.path for part in known) and _first_ordinal(path) < limit]
+        return earlier[-1] if earlier else None
 
     def _stream(self, path: Path, prefix: str) -> str:
         """A file keeps the stream that it was first given."""

@@ -17,6 +17,22 @@ NO_BASE = GapNote("missing-base", "the file that holds this thread's earlier tur
 _VERSION = re.compile(r"(\d{1,9})\.(\d{1,9})")
 
 
+def _unwrap(record: Json) -> tuple[str, Json] | None:
+    """The record's type and payload, or None if it is only bookkeeping."""
+    wrapper, payload = string(record, "type"), record.get("payload")
+    if "record_type" in record or wrapper in BOOKKEEPING:
+        return None
+    if payload is None and wrapper not in WRAPPERS:  # the oldest format has no wrapper
+        wrapper, payload = "response_item" if wrapper else "session_meta", record
+    if not isinstance(payload, dict) or (wrapper == "session_meta" and not string(payload, "id")):
+        raise ValueError("a record without a payload")
+    if string(payload, "type") in BOOKKEEPING or payload.get("role") == "developer":
+        return None
+    if payload.get("type") == "message" and not isinstance(payload.get("content"), list | str):
+        raise ValueError("a message without content")
+    return wrapper, payload
+
+
 class RolloutReader:
     def __init__(self) -> None:
         self._clock = Clock()  # of the main agent, across all its files
@@ -27,17 +43,9 @@ class RolloutReader:
         record = jsonl.decode_unchecked(body)
         if not isinstance(record, dict):
             raise ValueError("a record is a JSON object")
-        wrapper, payload = string(record, "type"), record.get("payload")
-        if "record_type" in record or wrapper in BOOKKEEPING:
+        if not (unwrapped := _unwrap(record)):
             return []
-        if payload is None and wrapper not in WRAPPERS:  # the oldest format has no wrapper
-            wrapper, payload = "response_item" if wrapper else "session_meta", record
-        if not isinstance(payload, dict) or (wrapper == "session_meta" and not string(payload, "id")):
-            raise ValueError("a record without a payload")
-        if string(payload, "type") in BOOKKEEPING or payload.get("role") == "developer":
-            return []
-        if payload.get("type") == "message" and not isinstance(payload.get("content"), list | str):
-            raise ValueError("a message without content")
+        wrapper, payload = unwrapped
         stamp, ordinal = moment(record.get("timestamp")), integer(record, "ordinal") or 0
         thread = self._streams.get(stream)
         if wrapper == "session_meta" and (thread is None or place == (1, 0)):

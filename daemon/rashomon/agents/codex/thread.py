@@ -83,6 +83,10 @@ class Thread:
             return []
         if kind == "token_usage_record":
             return self._recorded(payload, stamp, line)
+        return self._read_item(wrapper, kind, payload, stamp, line, ordinal)
+
+    def _read_item(self, wrapper: str, kind: str, payload: Json, stamp: Moment, line: int, ordinal: int) -> list[Event]:
+        """A part of the conversation itself: a prompt, a message or a call."""
         item = mapping(payload.get("item")) if kind == "item_completed" else payload
         kind = string(item, "type") if kind == "item_completed" else kind
         if kind in ("user_message", "UserMessage"):

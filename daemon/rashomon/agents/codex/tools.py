@@ -115,15 +115,7 @@ def read_output(kind: ToolKind, text: str) -> Result:
     if text.startswith("Command: ") and "\nChunk ID: " in text:
         text = text[text.index("\nChunk ID: ") + 1 :]
     if text.startswith(_HEADER_STARTS):
-        header, _, output = text.partition("Output:\n")
-        if found := _RUNNING.search(header):
-            return Result(Outcome.RUNNING, output=output, task=found[1])
-        if found := _EXIT.search(header):
-            return exited(int(found[1]), output)
-        if kind is ToolKind.EDIT and output.startswith("Exit code:"):
-            found = _EXIT.match(output)
-            return exited(int(found[1]) if found else None, output.partition("Output:\n")[2])
-        return Result(Outcome.UNKNOWN if kind in (ToolKind.SHELL, ToolKind.EDIT) else Outcome.OK, output=output)
+        return _read_header(kind, text)
     if text.startswith("unsupported call: "):  # the model named a tool that it was not given
         return Result(Outcome.FAILED, output=text)
     if kind not in (ToolKind.SHELL, ToolKind.EDIT):
@@ -136,6 +128,18 @@ def read_output(kind: ToolKind, text: str) -> Result:
         return Result(Outcome.OK if kind is ToolKind.EDIT else Outcome.UNKNOWN, output=text)
     failed = kind is ToolKind.EDIT or "failed" in text[:60] or "error" in text[:60]
     return ending(text) or Result(Outcome.FAILED if failed else Outcome.UNKNOWN, output=text)
+
+
+def _read_header(kind: ToolKind, text: str) -> Result:
+    header, _, output = text.partition("Output:\n")
+    if found := _RUNNING.search(header):
+        return Result(Outcome.RUNNING, output=output, task=found[1])
+    if found := _EXIT.search(header):
+        return exited(int(found[1]), output)
+    if kind is ToolKind.EDIT and output.startswith("Exit code:"):
+        found = _EXIT.match(output)
+        return exited(int(found[1]) if found else None, output.partition("Output:\n")[2])
+    return Result(Outcome.UNKNOWN if kind in (ToolKind.SHELL, ToolKind.EDIT) else Outcome.OK, output=output)
 
 
 def json_object(text: str) -> Json:
