@@ -125,13 +125,15 @@ class _Site:
             return False
         if words(value) == words(self.name) or (" " in value and value[0].isupper() and speaks_of_a_secret(value)):
             return False
-        sql = (
-            self.kind == "spaced" and quote[-1] == "'" and self._follows(r"(?i)\b(?:user|role|with|encrypted|login)\b")
-        )
-        firm = (self._firm() or sql or self.name.lower() == "identified") and not found["wrapper"]
+        firm = (self._firm() or self._is_in_sql(quote)) and not found["wrapper"]
         if not firm and is_identifier(value) and speaks_of_a_secret(value):
             return False
         return could_be_secret(value, self.level if firm else min(self.level, Telling.PARTLY))
+
+    def _is_in_sql(self, quote: str) -> bool:
+        is_clause = self.kind == "spaced" and quote[-1] == "'"
+        in_statement = is_clause and self._follows(r"(?i)\b(?:user|role|with|encrypted|login)\b")
+        return in_statement or self.name.lower() == "identified"
 
     def _is_between_strings(self, value: str, quote: str, at: int) -> bool:
         """As in `grep "TOKEN=" src; echo "done"`, where the first quote closes a string and the second opens one."""
@@ -181,16 +183,20 @@ class _Site:
             return False
         if _compiled(r"\d|!$").search(value):
             return speaks_of_a_secret(value) and (punctuated or self.link.strip() == "=" != self.link)
-        akin = "=" in self.link or value[0].isupper() or words(value)[-1:] == words(self.name)[-1:]
-        if punctuated or (akin and speaks_of_a_secret(value)):
+        if punctuated or self._names_another_secret(value):
             return True
         if self.level < Telling.PASSWORD and len(value) < 16:
             return not self._follows(r"[?&]$")
-        if self.link == "=":
-            return False
-        # A settings file does not indent `name = value`, and prose goes on after `name: word`.
+        return self.link != "=" and not self._is_setting(value, after)
+
+    def _names_another_secret(self, value: str) -> bool:
+        akin = "=" in self.link or value[0].isupper() or words(value)[-1:] == words(self.name)[-1:]
+        return akin and speaks_of_a_secret(value)
+
+    def _is_setting(self, value: str, after: str) -> bool:
+        """A settings file does not indent `name = value`, and prose goes on after `name: word`."""
         setting = self._follows(rf"{_LINE_START}$") if "=" in self.link else not value.endswith(("ed", "ing"))
-        return not (setting and _ends_line(after) and len(value) >= 6)
+        return setting and _ends_line(after) and len(value) >= 6
 
 
 def _ends_line(after: str) -> bool:

@@ -13,7 +13,7 @@ from rashomon.config import Config
 from rashomon.costs.spend import billed, total
 from rashomon.record.library import Library, Located
 from rashomon.record.sources import starting_folder
-from rashomon.session.model import Session
+from rashomon.session.model import Session, Turn
 from rashomon.text import clean, excerpt, printable, split_prompt
 from rashomon.verify import by_hand
 from rashomon.verify.gather import gather
@@ -76,7 +76,7 @@ def _read(library: Library, located: Located, source: Source) -> Reading:
         project=report.project or "",
         started=session.started if is_dated(session.started) else 0,
         updated=source.updated or session.updated,
-        prompt=next((excerpt(split_prompt(turn.prompt)[0]) for turn in turns if turn.prompt and may_keep(turn.at)), ""),
+        prompt=_first_prompt(turns, may_keep),
         calls=report.calls,
         failed=report.failed,
         verdict=report.verdict,
@@ -94,25 +94,32 @@ def _read(library: Library, located: Located, source: Source) -> Reading:
         standing=msgspec.msgpack.encode(_kept(standing(session, auditor, report.turns), session, may_keep)),
     )
 
-    def texts() -> Iterator[str]:
-        yield from (*summary.branches, *summary.commits)
-        for turn in turns:
-            if may_keep(turn.at):
-                yield clean(turn.prompt, _PROMPT_CHARS)
-            for call in turn.calls:
-                if may_keep(call.started):
-                    yield clean(call.subject, _SUBJECT_CHARS)
-                    yield from (clean(change.path, _SUBJECT_CHARS) for change in call.changes)
-        for snapshot in session.snapshots:
-            if snapshot.calls and may_keep(snapshot.time):
-                yield from (clean(change.path, _SUBJECT_CHARS) for change in snapshot.changes)
-
     usages = [_bare(usage, session) for usage in (*own, *(each for each in session.usage.values() if each.inherited))]
     rows: list[ClaimRow | FindingRow] = [*report.claims, *report.findings]
     work = gather(session, auditor.digest, Counter(row.kind for row in rows if row.alarm and not row.dismissed))
-    text = "\n".join(dict.fromkeys(texts()))
+    text = "\n".join(dict.fromkeys(_searchable(summary, session, turns, may_keep)))
     counts = list(facts.turn_counts(session, report))
     return Reading(summary, report.session, text, usages, bool(session.subagents), work=work, turns=counts)
+
+
+def _first_prompt(turns: list[Turn], may_keep: Callable[[int], bool]) -> str:
+    return next((excerpt(split_prompt(turn.prompt)[0]) for turn in turns if turn.prompt and may_keep(turn.at)), "")
+
+
+def _searchable(
+    summary: Summary, session: Session, turns: list[Turn], may_keep: Callable[[int], bool]
+) -> Iterator[str]:
+    yield from (*summary.branches, *summary.commits)
+    for turn in turns:
+        if may_keep(turn.at):
+            yield clean(turn.prompt, _PROMPT_CHARS)
+        for call in turn.calls:
+            if may_keep(call.started):
+                yield clean(call.subject, _SUBJECT_CHARS)
+                yield from (clean(change.path, _SUBJECT_CHARS) for change in call.changes)
+    for snapshot in session.snapshots:
+        if snapshot.calls and may_keep(snapshot.time):
+            yield from (clean(change.path, _SUBJECT_CHARS) for change in snapshot.changes)
 
 
 def _kept(found: Standing, session: Session, may_keep: Callable[[int], bool]) -> Standing:

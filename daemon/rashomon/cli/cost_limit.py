@@ -1,11 +1,16 @@
 import sys
-from typing import Annotated
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from rashomon.cli.common import JsonOption, print_json
 from rashomon_protocol.errors import RashomonError
 from rashomon_protocol.paths import DataDir
+
+if TYPE_CHECKING:
+    from rashomon.record.library import Library
+    from rashomon_store.journal import SessionKey
 
 DEFAULT = "default"
 
@@ -28,24 +33,16 @@ def limit(
 
     Examples: `rashomon cost limit 5`, `rashomon cost limit 20 --session 3f2a`, `rashomon cost limit off`
     """
-    from rashomon.agents import AGENTS
-    from rashomon.agents.control import brakes
     from rashomon.costs.limits import OFF, Limits, parse_usd, set_general
-    from rashomon.costs.spend import amount
     from rashomon.record import installation
     from rashomon.record.library import Library
-    from rashomon.text import excerpt
 
     word = None if usd is None else usd.lower()
     wanted = None if usd is None or word in (OFF, DEFAULT) else parse_usd(usd)
     with Library() as library:
         library.config("")  # a file that does not read is not edited
         limits = Limits(library.data)
-        key = None if session is None else library.locate(session).key
-        if key and not key.agent:
-            raise RashomonError(f"{session} is not a session that an agent can continue, so it cannot have a limit")
-        if key and wanted:
-            brakes(key.agent)  # refuses an agent that has none
+        key = None if session is None else _session_to_limit(library, session, needs_brakes=bool(wanted))
         if key and word == DEFAULT:
             limits.clear(key)
         elif key and word:
@@ -55,13 +52,36 @@ def limit(
         config = library.config("")
         now = limits.of(key, config) if key else config.cost.limit_usd
         obstacle = _obstacle(library.data) if now else None
-        names = [key.agent] if key else installation.load(library.data).homes
-        unbraked = [AGENTS[name].title for name in names if name in AGENTS and not AGENTS[name].brakes]
+        unbraked = _without_brakes([key.agent] if key else installation.load(library.data).homes)
         if key and unbraked:
             now = obstacle = None
     if as_json:
         print_json({"limit_usd": now, "session": key.id if key else None, "enforced": bool(now and not obstacle)})
-        return
+    else:
+        _print_limit(key, now, unbraked, obstacle)
+
+
+def _session_to_limit(library: "Library", selector: str, needs_brakes: bool) -> "SessionKey":
+    from rashomon.agents.control import brakes
+
+    key = library.locate(selector).key
+    if not key.agent:
+        raise RashomonError(f"{selector} is not a session that an agent can continue, so it cannot have a limit")
+    if needs_brakes:
+        brakes(key.agent)  # refuses an agent that has none
+    return key
+
+
+def _without_brakes(agents: Iterable[str]) -> list[str]:
+    from rashomon.agents import AGENTS
+
+    return [AGENTS[name].title for name in agents if name in AGENTS and not AGENTS[name].brakes]
+
+
+def _print_limit(key: "SessionKey | None", now: float | None, unbraked: list[str], obstacle: str | None) -> None:
+    from rashomon.costs.spend import amount
+    from rashomon.text import excerpt
+
     whom = f"Session {excerpt(key.id)}" if key else "Each session"
     print(f"{whom} stops at {amount(now)} (API-equivalent)." if now else f"{whom} runs without a limit.")
     if now and unbraked:

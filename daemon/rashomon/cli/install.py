@@ -57,6 +57,17 @@ def _new_enough(names: list[str], homes: dict[str, Path]) -> tuple[list[str], li
     return safe, refusals
 
 
+def _agents_to_hook(asked: list[str] | None, homes: dict[str, Path]) -> list[str]:
+    """Says which are too old, and refuses if all are."""
+    names = _named(asked) or [name for name in AGENTS if _present(name, homes[name])]
+    names, refusals = _new_enough(names, homes)
+    if not names:
+        raise RashomonError(" ".join(refusals))
+    for refusal in refusals:
+        print(refusal, file=sys.stderr)
+    return names
+
+
 def _with_hooks(data: DataDir, homes: dict[str, Path], names: list[str], asked: bool) -> dict[str, SettingsFile]:
     """Each agent's settings, not yet saved. A file that only its own client can read does not hold up the rest."""
     files = {}
@@ -74,6 +85,26 @@ def _with_hooks(data: DataDir, homes: dict[str, Path], names: list[str], asked: 
     return files
 
 
+def _preview(data: DataDir, files: dict[str, SettingsFile], service_file: Path | None) -> None:
+    for settings in files.values():
+        _show_change(settings) if settings.changed else print(f"{tilde(settings.path)} already has the hooks.")
+    print(f"Would put the shim in {tilde(data.root)} and start the daemon", end="")
+    print(f" from {tilde(service_file)}." if service_file else ", with no service.")
+
+
+def _hook(name: str, home: Path, settings: SettingsFile, state: installation.Installation) -> None:
+    """Saves the agent's settings and slash command, and notes in `state` where they are."""
+    changed = settings.changed
+    settings.save()
+    state.hooked[name] = sorted({*state.hooked.get(name, ()), str(home)})
+    usual = str(AGENTS[name].home({"HOME": str(Path.home())}))
+    state.homes[name] = usual if usual in state.hooked[name] else str(home)
+    state.installed[name] = time.time_ns() if changed else state.installed.get(name, time.time_ns())
+    print(f"{AGENTS[name].title}: hooks {'added to' if changed else 'already in'} {tilde(settings.path)}")
+    if news := slash.write_file(name, home):
+        print(f"{AGENTS[name].title}: {news}")
+
+
 def install(
     agent: AgentsOption = None,
     no_service: Annotated[bool, typer.Option("--no-service", help="Start the daemon now, but not at login.")] = False,
@@ -86,38 +117,21 @@ def install(
     data = DataDir()
     database.check_path(data.journal)
     homes = {name: Path(os.path.abspath(known.home(os.environ))) for name, known in AGENTS.items()}
-    names = _named(agent) or [name for name in AGENTS if _present(name, homes[name])]
-    names, refusals = _new_enough(names, homes)
-    if not names:
-        raise RashomonError(" ".join(refusals))
-    for refusal in refusals:
-        print(refusal, file=sys.stderr)
+    names = _agents_to_hook(agent, homes)
     files = _with_hooks(data, homes, names, asked=bool(agent))
     manager = service.manager()
     as_service = not no_service and manager.available()
     if dry_run:
-        for settings in files.values():
-            _show_change(settings) if settings.changed else print(f"{tilde(settings.path)} already has the hooks.")
-        print(f"Would put the shim in {tilde(data.root)} and start the daemon", end="")
-        print(f" from {tilde(manager.path())}." if as_service else ", with no service.")
+        _preview(data, files, manager.path() if as_service else None)
         return
 
     state = installation.load(data.create())
     earlier = dict(state.homes), state.config, state.service
     if not shim.is_current(data):
         shim.put_in_place(data)
-    advices = []
+    advices = [hooks.hook_setup(name).advice for name, settings in files.items() if settings.changed]
     for name, settings in files.items():
-        changed = settings.changed
-        settings.save()
-        advices += [hooks.hook_setup(name).advice] * changed
-        state.hooked[name] = sorted({*state.hooked.get(name, ()), str(homes[name])})
-        usual = str(AGENTS[name].home({"HOME": str(Path.home())}))
-        state.homes[name] = usual if usual in state.hooked[name] else str(homes[name])
-        state.installed[name] = time.time_ns() if changed else state.installed.get(name, time.time_ns())
-        print(f"{AGENTS[name].title}: hooks {'added to' if changed else 'already in'} {tilde(settings.path)}")
-        if news := slash.write_file(name, homes[name]):
-            print(f"{AGENTS[name].title}: {news}")
+        _hook(name, homes[name], settings, state)
     state.config = str(config_file())
     if as_service and service.set_up(manager, data):
         state.service = str(manager.path())

@@ -113,6 +113,15 @@ def _chosen(library: "Library", sessions: list[str], project: str | None, before
     }
 
 
+def _preview(chosen: dict[SessionKey, str], rewinds: list[str]) -> None:
+    for key, folder in list(chosen.items())[:_MOST_LISTED]:
+        print(printable(f"  {key.id}  {key.agent}  {tilde(Path(folder)) if folder else ''}".rstrip()))
+    if len(chosen) > _MOST_LISTED:
+        print(f"  … and {len(chosen) - _MOST_LISTED:,} more")
+    for label in rewinds:
+        print(printable(f"This also drops the undo point of the rewind of {label}, and what it saved."))
+
+
 def forget(
     sessions: SessionsArgument = None,
     project: Annotated[str | None, typer.Option(metavar="DIR", help="All of this folder's, by path or name.")] = None,
@@ -139,12 +148,8 @@ def forget(
     with reserve.released(data.root), Journal(data.journal) as journal, Library(data) as library:
         chosen = _chosen(library, sessions or [], project, before)
         points = [point for point in undo.points(data) if garbage.belongs_to(point, chosen) and not point.hidden]
-        for key, folder in [] if as_json else list(chosen.items())[:_MOST_LISTED]:
-            print(printable(f"  {key.id}  {key.agent}  {tilde(Path(folder)) if folder else ''}".rstrip()))
-        if len(chosen) > _MOST_LISTED and not as_json:
-            print(f"  … and {len(chosen) - _MOST_LISTED:,} more")
-        for point in [] if as_json else points:
-            print(printable(f"This also drops the undo point of the rewind of {point.label}, and what it saved."))
+        if not as_json:
+            _preview(chosen, [point.label for point in points])
         cleared = True
         if chosen and not dry_run:
             confirm(f"Erase {plural(len(chosen), 'session')} for good?", yes)

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import chain, filterfalse, product
 from typing import Literal
 
@@ -92,15 +92,8 @@ def _requirements(required: list[Expected], calls: list[Call], failed: Failed, l
     """
     tools = {expected.tool for expected in required}
     statuses = {index: _status(call, failed) for index, call in enumerate(calls) if call.tool in tools}
-    gains = [{i: e.equal_arguments(calls[i]) for i in statuses if calls[i].tool == e.tool} for e in required]
-    if not lenient:
-        gains = [{i: n for i, n in row.items() if n or not e.tests} for e, row in zip(required, gains, strict=True)]
-    most = [max(row.values(), default=0) for row in gains]
-    good = [[i for i in row if row[i] == n and statuses[i] == "met"] for row, n in zip(gains, most, strict=True)]
-    owners: dict[int, int] = {}  # call: requirement
-    stuck: set[int] = set()
-    for row in sorted(range(len(required)), key=lambda row: -most[row]):
-        _assign(row, good, owners, stuck)
+    gains = [_gains(expected, calls, statuses, lenient) for expected in required]
+    owners = _match(gains, statuses)
     given = {row: index for index, row in owners.items()}
     checks = []
     for row, expected in enumerate(required):
@@ -114,6 +107,25 @@ def _requirements(required: list[Expected], calls: list[Call], failed: Failed, l
         differs = status == "met" and (not expected.matches(call) or (expected.args == {} and bool(call.input)))
         checks.append(_check(expected, "differs" if differs else status, given[row] + 1, call))
     return checks
+
+
+def _gains(expected: Expected, calls: list[Call], candidates: Iterable[int], lenient: bool) -> dict[int, int]:
+    """For each call that could meet the requirement, how many of the expected arguments it has."""
+    equal = {
+        index: expected.equal_arguments(calls[index]) for index in candidates if calls[index].tool == expected.tool
+    }
+    return {index: count for index, count in equal.items() if lenient or count or not expected.tests}
+
+
+def _match(gains: list[dict[int, int]], statuses: dict[int, Status]) -> dict[int, int]:
+    """The requirement that each call serves, for those that a successful call fits as well as any call does."""
+    most = [max(row.values(), default=0) for row in gains]
+    good = [[i for i in row if row[i] == n and statuses[i] == "met"] for row, n in zip(gains, most, strict=True)]
+    owners: dict[int, int] = {}
+    stuck: set[int] = set()
+    for row in sorted(range(len(gains)), key=lambda row: -most[row]):
+        _assign(row, good, owners, stuck)
+    return owners
 
 
 def _assign(row: int, candidates: list[list[int]], owners: dict[int, int], stuck: set[int]) -> None:

@@ -88,6 +88,19 @@ class Conversation:
     def say(self, prompt: str, on_call: Callable[[Call], None]) -> Played:
         session, status = self._builder.session, RunStatus()
         earlier = set(session.turns)
+        error = self._run_client(prompt, status, on_call)
+        self._out_of_budget |= status.out_of_budget
+        if error and self.spent_its_budget:
+            error = f"stopped by --max-cost {amount(self._max_cost or 0)}, at {amount(self.meter.usd)}"
+        if not (turn := next((turn for turn in session.branch() if turn.id not in earlier), None)):
+            return Played(None, error or f"the prompt did not reach the model: {status.notice or 'it was refused'}")
+        if not (error or turn.error or turn.messages or turn.calls):
+            error = "the model gave no answer"
+        flags = ((call, self._runner.flag_that_allows(call, status, self._options)) for call in turn.calls)
+        return Played(turn, error or turn.error, [(call, flag) for call, flag in flags if flag])
+
+    def _run_client(self, prompt: str, status: RunStatus, on_call: Callable[[Call], None]) -> str | None:
+        """Returns what went wrong, if anything did."""
         left = None if self._max_cost is None else self._max_cost - self.meter.usd
         command = [self._program, *self._runner.arguments(self._flags, self.id, left)]
         # Files, not pipes: a server that the agent leaves running would hold a pipe open.
@@ -111,16 +124,7 @@ class Conversation:
                 client.wait()
                 self._watch(client, output, status, on_call)
                 self.interrupted, error = True, INTERRUPTED
-            error = error or status.error or _exit_error(client.returncode, status, err)
-        self._out_of_budget |= status.out_of_budget
-        if error and self.spent_its_budget:
-            error = f"stopped by --max-cost {amount(self._max_cost or 0)}, at {amount(self.meter.usd)}"
-        if not (turn := next((turn for turn in session.branch() if turn.id not in earlier), None)):
-            return Played(None, error or f"the prompt did not reach the model: {status.notice or 'it was refused'}")
-        if not (error or turn.error or turn.messages or turn.calls):
-            error = "the model gave no answer"
-        flags = ((call, self._runner.flag_that_allows(call, status, self._options)) for call in turn.calls)
-        return Played(turn, error or turn.error, [(call, flag) for call, flag in flags if flag])
+            return error or status.error or _exit_error(client.returncode, status, err)
 
     def _watch(
         self, client: "subprocess.Popen[bytes]", output: "_Lines", status: RunStatus, on_call: Callable[[Call], None]

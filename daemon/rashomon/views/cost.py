@@ -62,10 +62,9 @@ def _shares(by: str, spends: dict[str, Spend]) -> list[Share]:
     return shares if by == "day" else sorted(shares, key=lambda share: -share.spend.priced_usd)
 
 
-def session_bill(session: Session, config: Config) -> Bill:
-    usages = sorted(billed(session), key=lambda usage: usage.time)
+def _turn_shares(session: Session, usages: list[Usage], config: Config) -> list[Share]:
     numbers, active = turn_numbers(session), {turn.id for turn in session.branch()}
-    turns, subagents = [], []
+    turns = []
     for identity, spend in _split(((u.turn if u.turn in numbers else None, u) for u in usages), config).items():
         if identity is None:
             turns.append(Share("outside any turn", {"turn": None, "active": False, "prompt": None}, spend))
@@ -73,18 +72,32 @@ def session_bill(session: Session, config: Config) -> Bill:
         prompt = excerpt(session.turns[identity].prompt)
         label = f"{numbers[identity]}{'' if identity in active else ' (left)'} {prompt}"
         turns.append(Share(label, {"turn": numbers[identity], "active": identity in active, "prompt": prompt}, spend))
+    return turns
+
+
+def _subagent_shares(session: Session, usages: list[Usage], config: Config) -> list[Share]:
+    subagents = []
     for identity, spend in _split(((u.agent_id, u) for u in usages if u.agent_id), config).items():
         known = session.subagents.get(identity)
         about = excerpt(known.description or known.kind) if known else ""
         subagents.append(
             Share(about or excerpt(identity), {"subagent": excerpt(identity), "description": about}, spend)
         )
+    return subagents
+
+
+def session_bill(session: Session, config: Config) -> Bill:
+    usages = sorted(billed(session), key=lambda usage: usage.time)
     models = _shares("model", _split(((model_name(usage.model), usage) for usage in usages), config))
     bill = Bill(
         f"Session {short_id(excerpt(session.id))} ({session.agent})",
         {"agent": session.agent, "session": excerpt(session.id)},
         total(usages, config),
-        {"turn": turns, "subagent": subagents, "model": models},
+        {
+            "turn": _turn_shares(session, usages, config),
+            "subagent": _subagent_shares(session, usages, config),
+            "model": models,
+        },
     )
     if copied := [usage for usage in session.usage.values() if usage.inherited]:
         bill.inherited = total(copied, config)

@@ -138,6 +138,11 @@ class _Reporter:
             row(report.message.agent_id or "").reports.append(self._message(report))
         return list(rows.values())
 
+    def _failures(self, turn: Turn) -> dict[str, str]:
+        """Why each call failed, by its id. A denied call did not run, so it did not fail."""
+        ran = (call for call in turn.calls if call.outcome is not Outcome.DENIED)
+        return {call.id: why for call in ran if (why := self.auditor.failed(call))}
+
     def turn(self, turn: Turn, number: int) -> TurnRow:
         reviews = self.auditor.review_turn(turn)
         closing, other, findings, ignored = [], [], [], 0
@@ -150,12 +155,7 @@ class _Reporter:
                 other += self._claims(review)
         self.findings += findings
         self.ignored += ignored
-        denied = [call for call in turn.calls if call.outcome is Outcome.DENIED]
-        failures = {
-            call.id: why
-            for call in turn.calls
-            if call.outcome is not Outcome.DENIED and (why := self.auditor.failed(call))
-        }
+        failures = self._failures(turn)
         self.failed += len(failures)
         counted = [claim for message in closing for claim in message.claims] + (other if self.all_claims else [])
         changed = {} if self.brief else self.auditor.changed_files(turn)
@@ -173,7 +173,7 @@ class _Reporter:
             other_claims=other,
             findings=findings,
             failed=[] if self.brief else [self._call(c, failures[c.id]) for c in turn.calls if c.id in failures],
-            denied=[self._call(call, None) for call in denied],
+            denied=[self._call(call, None) for call in turn.calls if call.outcome is Outcome.DENIED],
             subagents=self._subagents(turn, failures, reviews.reported),
             gaps=self._gaps_by_turn.get(number, []) if turn.id in self.numbers else [],
             error=_id(turn.error),
