@@ -76,7 +76,6 @@ for _wrapper in WRAPPERS:
     _BY_PROGRAM.setdefault(_wrapper.words.split()[0], []).append(_wrapper)
 
 
-WRAPPING_PROGRAMS = frozenset({*_BY_PROGRAM, *MARKED})
 
 
 class Unwrapped(NamedTuple):

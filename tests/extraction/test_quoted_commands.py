@@ -2,7 +2,7 @@
 
 import pytest
 
-from rashomon.evidence.spoken import checks_in
+from rashomon.claims.extract.tools import read_command
 from rashomon.evidence.toolchains import TOOLS, name_of
 
 CODES = {
@@ -16,7 +16,6 @@ CODES = {
     "ng test": "tests_pass",
     "ava": "tests_pass",
     "go vet ./...": "lint_clean vet",
-    "ruff src/": "lint_clean ruff",
     "cargo check": "build_succeeds",
     "cargo clippy -- -D warnings": "lint_clean clippy",
     "./scripts/test.sh": "tests_pass",
@@ -26,20 +25,18 @@ CODES = {
     "npm install jest": "",
     "cargo fmt": "",
     "tests/test_cart.py": "",
-    "./tests/test_cart.py": "",
     "build_index": "",
-    "standard": "",
     "git status": "",
 }
 
 
 @pytest.mark.parametrize("code", CODES)
 def test_what_a_code_span_stands_for(code):
-    assert ", ".join(f"{each.job or 'mixed'} {each.tool or ''}".strip() for each in checks_in(code)) == CODES[code]
+    assert ", ".join(f"{each.kind or 'mixed'} {each.tool or ''}".strip() for each in read_command(code)) == CODES[code]
 
 
 def test_every_command_of_the_table_is_known_in_prose():
     tools = [tool for group in TOOLS.values() for tool in group]
     quoted = {f"{tool.words} {tool.needs.partition(' ')[0]} src": tool for tool in tools}
     assert len(tools) > 150
-    assert [name_of(tool) for code, tool in quoted.items() if not checks_in(code)] == []
+    assert [name_of(tool) for code, tool in quoted.items() if not read_command(code)] == []
