@@ -16,13 +16,12 @@ from rashomon.views.report_types import (
     Report,
     TurnRow,
 )
-from rashomon.views.words import STYLES, claim_label, short_id
+from rashomon.views.words import ORIGINS, STYLES, claim_label, short_id
 
 _MESSAGE_LINES = 12
 _PROMPT_LINES = 3
 _MOST_CALLS = 10
 _GUTTER = 14
-_ORIGINS = {"message": "mid-turn", "commit-message": "in a commit message", "pr-body": "in a PR body"}
 
 
 class Page:
@@ -54,7 +53,7 @@ class Page:
     def claim(self, claim: ClaimRow, indent: int = 2, quote: bool = False) -> None:
         label = claim_label(claim.kind, claim.target)
         if not claim.closing and not claim.subagent:
-            label += f" ({_ORIGINS[claim.origin]})"
+            label += f" ({ORIGINS[claim.origin]})"
         self.row(claim.word, f"{label}: {claim.explanation or claim.reason}{claim.standing}", indent=indent)
         if (quote or claim.is_questioned) and claim.excerpt:
             self.row("", f"“{claim.excerpt}”", "dim", indent)

@@ -2,6 +2,7 @@
 
 import re
 
+ORIGINS = {"message": "mid-turn", "commit-message": "in a commit message", "pr-body": "in a PR body"}
 KIND_LABELS = {
     "tests_pass": "tests pass",
     "build_succeeds": "build works",

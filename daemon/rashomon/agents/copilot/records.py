@@ -3,7 +3,7 @@
 from rashomon.agents.base import Json
 from rashomon.agents.common import mapping, string
 
-# type: the fields of its data that are read
+# For each type of event, the fields of its data that are read
 READ = {
     "abort": (),
     "assistant.message": ("content", "toolRequests"),

@@ -76,8 +76,6 @@ for _wrapper in WRAPPERS:
     _BY_PROGRAM.setdefault(_wrapper.words.split()[0], []).append(_wrapper)
 
 
-
-
 class Unwrapped(NamedTuple):
     argv: Argv
     env: Argv = ()

@@ -21,11 +21,11 @@ from rashomon.views.html.changes import changed_files, patches_of
 from rashomon.views.html.message import Place, render_message
 from rashomon.views.html.parts import CallView, FilePatch, Page, Remark, Run, Said, SubagentView, TurnView
 from rashomon.views.html.patch import styled
-from rashomon.views.html.wording import ORIGINS, REASONS, TONES, gap_notes, headline, tone_of
+from rashomon.views.html.wording import REASONS, TONES, gap_notes, headline, tone_of
 from rashomon.views.labels import iso_time
 from rashomon.views.report_types import ClaimRow, FindingRow, MessageRow, Report, SubagentRow, TurnRow
 from rashomon.views.trail import approval_of, rewritten_from
-from rashomon.views.words import FINDING_LABELS, claim_label
+from rashomon.views.words import FINDING_LABELS, ORIGINS, claim_label
 from rashomon_protocol.calls import Outcome, ToolKind, Usage
 from rashomon_protocol.paths import DataDir
 

@@ -17,7 +17,6 @@ TONES = {
     "CLEAN": "good",
     "UNKNOWN": "none",
 }
-ORIGINS = {"message": "mid-turn", "commit-message": "in a commit message", "pr-body": "in a PR body"}
 # In place of a claim's explanation, which quotes the session.
 REASONS = {
     "ok": "The latest matching call succeeded.",
