@@ -5,14 +5,12 @@ import json
 import pytest
 
 from support import drive_claude
-from support.live import CLIENTS, Claude
+from support.live import CLIENTS, Claude, hooked_client
 
 
 @pytest.fixture(params=CLIENTS)
 def client(request, machine):
-    made = CLIENTS[request.param](machine, request.getfixturevalue(request.param))
-    machine.install(made.agent)
-    return made
+    return hooked_client(request, machine)
 
 
 def loop(client, usd=1):

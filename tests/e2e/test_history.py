@@ -7,7 +7,7 @@ import pytest
 
 from support import drive_codex
 from support.captured import install_captures
-from support.live import CLIENTS, Claude
+from support.live import CLIENTS, Claude, hooked_client
 from support.working import contents, sh, untouched
 
 BREAKS = "sed -i 's/a + b/a - b/' calc.py"
@@ -20,9 +20,7 @@ def client(request, machine):
     for command in (["init"], ["add", "."], ["commit", "-m", "Start"]):
         machine.git(*command)
     sh(machine.project, "echo mine > untracked.txt")
-    made = CLIENTS[request.param](machine, request.getfixturevalue(request.param))
-    machine.install(made.agent)
-    return made
+    return hooked_client(request, machine)
 
 
 def shown_to_model(run):

@@ -8,7 +8,7 @@ import pytest
 
 from support import drive_claude
 from support.checked import calc_repository
-from support.live import CLIENTS, Claude
+from support.live import CLIENTS, Claude, hooked_client
 from support.machine import eventually
 from support.terminal import Terminal
 from support.working import sh
@@ -21,9 +21,7 @@ CHANGE = "echo 'ONE = 1' >> src/calc.py"
 @pytest.fixture(params=CLIENTS)
 def client(request, machine):
     calc_repository(machine)
-    made = CLIENTS[request.param](machine, request.getfixturevalue(request.param))
-    machine.install(made.agent)
-    return made
+    return hooked_client(request, machine)
 
 
 def inbox(machine):

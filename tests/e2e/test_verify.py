@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from support.checked import calc_repository, state
-from support.live import CLIENTS
+from support.live import CLIENTS, hooked_client
 from support.machine import eventually
 from support.working import sh
 
@@ -16,9 +16,7 @@ TEST = f"{sys.executable} -m pytest -q"
 @pytest.fixture(params=CLIENTS)
 def client(request, machine):
     calc_repository(machine)
-    made = CLIENTS[request.param](machine, request.getfixturevalue(request.param))
-    machine.install(made.agent)
-    return made
+    return hooked_client(request, machine)
 
 
 def work(client, *commands):

@@ -140,3 +140,10 @@ def _replay(agent, args, steps, config, interrupt_at):
 
 if __name__ == "__main__":
     json.dump(_replay(*json.load(sys.stdin)), sys.stdout)
+
+
+def hooked_client(request, machine):
+    """The client that a fixture's parameter names, with rashomon installed for it."""
+    made = CLIENTS[request.param](machine, request.getfixturevalue(request.param))
+    machine.install(made.agent)
+    return made
