@@ -9,6 +9,7 @@ from rashomon_protocol.errors import RashomonError
 from support.captured import FOLDERS, install_captures
 
 UNMARKED = ("old-0.29", "old-0.47", "old-0.77", "old-migrated")  # Codex files that do not mark their turns
+NEVER_FORKED = ("copilot", "gemini")
 
 
 def story(turns):
@@ -25,8 +26,10 @@ def test_a_fork_after_each_turn_holds_that_much_and_no_more(machine, capture):
             for number, turn in enumerate(turns, 1):
                 try:
                     made = fork.prepare(library, history, turn)
-                except RashomonError:
-                    assert capture.startswith(UNMARKED)
+                except RashomonError as refusal:
+                    assert capture.startswith(UNMARKED) or (
+                        located.key.agent in NEVER_FORKED and "cannot write a session" in str(refusal)
+                    )
                     continue
                 fork.write(library, history, made, turn)
                 forked = library.load(library.locate(made.session))
