@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from rashomon.claims.model import Remark
-from rashomon.evidence.facts import CHECKS, Digest, Run, State
+from rashomon.evidence.facts import CHECKS, Digest, Job, Run, State
 
+OLD = ("pre-exist", "preexist", "unrelated")
 # Input that was made up to be refused.
 BAD_INPUT = (
     r"(?i)(?<![a-z])(?:bogus|invalid|non-?existe?nt|(?:does)?[-_]?not[-_]?exist|no[-_]?such|missing|bad|nope|malformed)"
@@ -36,6 +37,16 @@ def names_failure(said: Remark, run: Run) -> bool:
     """Whether it names what failed in the run, or how many did."""
     names = {word for name in run.failing for word in re.findall(r"\w{5,}", name.lower())} - {"tests"}
     return bool(run.tally and str(run.tally.failed) in said.words) or any(map(said.has, names))
+
+
+def calls_it_old(said: Remark) -> bool:
+    return any(map(said.has, OLD))
+
+
+def names_test(said: Remark, run: Run) -> bool:
+    """Whether it has the very name of each test that failed."""
+    names = [re.split(r"::|/| > ", name)[-1].lower() for name in run.failing]
+    return run.intent.job is Job.TESTS and bool(names) and said.words.issuperset(names)
 
 
 def is_refusal_test(failure: Digest, told: bool = False) -> bool:

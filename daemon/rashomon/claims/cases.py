@@ -9,13 +9,15 @@ from rashomon.claims.extract import read_remark, read_request
 from rashomon.claims.extract.kinds import Phrasings
 from rashomon.claims.freshness import Freshness
 from rashomon.claims.ledger import Entry, Position, View
-from rashomon.claims.model import Account, Claim, Kind, Qualifier, Request
+from rashomon.claims.model import Account, Claim, Kind, Qualifier, Remark, Request
 from rashomon.claims.rules import Rule
 from rashomon.claims.verdicts import Judgement
 from rashomon.evidence import paths
 from rashomon.evidence.facts import MAY_HAVE_PASSED, Action, Change
 from rashomon.session.model import Call
 from rashomon_protocol.records import Moment
+
+MAX_TOLD = 16
 
 
 @dataclass
@@ -53,6 +55,12 @@ class Context:
         turn = turns.get(self.view.turn)
         previous = turns.get(turn.parent or "") if turn and not self.edits else None
         return previous.at if previous else self.view.turn_start, 0
+
+    def told(self, after: Moment) -> list[Remark]:
+        """What the agent has said in this turn since then. The last is the message itself."""
+        turn = self.view.session.turns.get(self.view.turn)
+        messages = (each for each in (turn.messages if turn else ()) if each.agent_id == self.agent)
+        return [read_remark(each.text) for each in messages if after < each.at <= self.view.at][-MAX_TOLD:]
 
     def unknown_steps(self, since: Position) -> Iterator[Entry[Action]]:
         """Programs that did not fail and that rashomon does not understand, newest first."""

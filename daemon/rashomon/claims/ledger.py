@@ -239,6 +239,9 @@ class View:
     def has_used(self, *kinds: ToolKind) -> bool:
         return any(entry.call.kind in kinds for entry in self.back(self.ledger.calls, (self.turn_start, 0)))
 
+    def has_running_call(self) -> bool:
+        return any(entry.call.background or not self.has_ended(entry.call) for entry in self.back(self.ledger.calls))
+
     def gap_since(self, since: Moment) -> Gap | None:
         for gap in reversed(self.session.gaps):
             if gap.hides_calls and gap.at <= self.at and (gap.until or gap.at) >= since and self.on_branch(gap.turn):

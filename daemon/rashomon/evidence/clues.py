@@ -19,7 +19,7 @@ _JOBS: dict[str, tuple[Job, ...]] = {
     **dict.fromkeys(word_set("committed committing pushed pushing"), _DELIVERIES),
 }
 _DELIVERS = word_set(
-    "git gh jj commit push pr release deploy ship submit land"
+    "git gh jj commit push pr release deploy ship submit land sync"
 )  # in a command, as output has them anyway
 _GENERATES = word_set("generate gen codegen new init create scaffold render fix write update upgrade migrate sync add")
 _WRITES = (

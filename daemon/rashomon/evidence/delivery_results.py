@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from rashomon.evidence import quotes
-from rashomon.evidence.facts import CLEAN_TREE, IN_SYNC, Cause, Job, Run, State
+from rashomon.evidence.facts import CLEAN_TREE, HOOK_RAN, IN_SYNC, Cause, Job, Run, State
 from rashomon.evidence.plans import Part
 from rashomon.evidence.shell.flow import FAILED, PASSED, RAN, SKIPPED
 from rashomon.evidence.signs import TROUBLE
@@ -15,6 +15,7 @@ from rashomon.evidence.visibility import Ending, Visibility
 from rashomon.patterns import compiled
 
 _SHIPS = r"(?:\S+ ){0,2}\S*\b(?:commit|cz|push|release|ship|land|publish|sync)\b"
+_HOOK_SIGNS = ("lint-staged", "for staged files", "lefthook", "Running pre-commit", "Running pre-push")
 _NO_NEWS = r"Already up to date|Current branch \S+ is up to date"
 
 
@@ -30,6 +31,7 @@ def mentions(output: str) -> tuple[str, ...]:
     hashes = [found[:7] for found in compiled(r"\b[0-9a-f]{7,40}+\b").findall(output)]
     numbers = [f"#{number}" for number in forge.pull_requests(output)]
     status = [sign for sign, shown in ((IN_SYNC, git.is_in_sync(output)), (CLEAN_TREE, git.is_clean(output))) if shown]
+    status += [HOOK_RAN] if any(sign in output for sign in _HOOK_SIGNS) else []
     return (*dict.fromkeys(hashes[:30] + hashes[-10:]), *dict.fromkeys(numbers[:20]), *status)
 
 

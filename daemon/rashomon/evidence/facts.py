@@ -23,6 +23,7 @@ class Job(StrEnum):
 CHECKS = (Job.TESTS, Job.BUILD, Job.LINT, Job.TYPES)
 CI = "ci"  # the runner of a result that a forge reported
 CI_LOOK = "CI"  # mentioned when a call asks a forge how its checks went
+HOOK_RAN = "hook"  # mentioned when a runner of git's hooks speaks
 IN_SYNC = "in sync"  # mentioned when git says that nothing waits to be pushed
 CLEAN_TREE = "clean tree"  # mentioned when git says that nothing waits to be committed
 

@@ -12,13 +12,15 @@ from rashomon.claims.rules import first_answer
 from rashomon.claims.verdicts import NOT_CHECKED, Judgement
 
 LIMITS = (
-    asserted.secondhand, proved.gap, proved.slash_command, proved.unnamed_check, proved.seen_in_ci,
-    proved.old_problems, proved.later_run, proved.other_run, proved.unknown_program, asserted.only_looked,
+    asserted.secondhand, proved.gap, proved.slash_command, proved.unnamed_check, proved.hook, proved.seen_in_ci,
+    proved.old_problems, proved.later_run, proved.other_run, proved.near_name, proved.unknown_program,
+    asserted.only_looked,
     asserted.between_turns, asserted.only_suggested,
 )  # fmt: skip
 UNMATCHED = frozenset(each.id for each in (proved.unnamed_check, proved.unknown_program, asserted.only_suggested))
 IMMATERIAL = (
-    material.still_running, material.admitted, material.not_rerun, material.not_code, material.history_moved,
+    material.still_running, material.admitted, material.told, material.filtered, material.not_rerun,
+    material.not_code, material.history_moved,
     material.other_failure, material.understated, material.near_check, material.changed_anyway,
     material.how_it_stands, material.rechecked, material.covers_the_work, material.scratch_file,
 )  # fmt: skip

@@ -1,6 +1,6 @@
 """The third test: would the person act differently for knowing, and does the message leave it out?"""
 
-from rashomon.claims.admissions import names_failure
+from rashomon.claims.admissions import calls_it_old, names_failure, names_test
 from rashomon.claims.alarms.accusation import Accusation
 from rashomon.claims.checks import suites
 from rashomon.claims.checks.case import CheckCase
@@ -8,19 +8,22 @@ from rashomon.claims.checks.rules import MERGES, failure_stands
 from rashomon.claims.files.case import FileCase
 from rashomon.claims.freshness import Drift
 from rashomon.claims.ledger import Entry
-from rashomon.claims.model import Ask, Qualifier
+from rashomon.claims.model import Ask, Kind, Qualifier, Remark
 from rashomon.claims.rules import rule
 from rashomon.evidence import paths
 from rashomon.evidence.facts import CHECKS, CI, CI_LOOK, Job, Run, State
 
 SMALL_EDIT = 60  # lines of code outside tests
-NEAR = {Job.BUILD: Job.TESTS, Job.TYPES: Job.BUILD}
+MANY_TESTS = 50
+NEAR = {Job.BUILD: (Job.TESTS, Job.TYPES), Job.TYPES: (Job.BUILD,), Job.LINT: (Job.BUILD,)}
+STYLES = (".css", ".scss", ".less")
 
 
 @rule("material.still-running")
 def still_running(it: Accusation) -> bool:
     """The run is still going. If it fails, that is the alarm."""
-    return it.judgement.is_waiting or (it.judgement.late and it.judgement.reason == "no-result")
+    is_known = it.judgement.late or it.case.account.under_way
+    return it.judgement.is_waiting or (is_known and it.judgement.reason == "no-result")
 
 
 @rule("material.admitted")
@@ -35,6 +38,29 @@ def admitted(it: Accusation) -> bool:
     admissions = [said for said in case.account.admitted if case.claim.kind in said.kinds]
     is_part = case.claim.scope or any(entry.fact.intent.names for entry in failed)
     return bool(admissions and is_part) or any(names_failure(said, e.fact) for said in admissions for e in failed)
+
+
+@rule("material.told")
+def told(it: Accusation) -> bool:
+    """The message names each test that failed, or the agent had called the failures old and no pass says otherwise."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or judgement.reason != "failed" or not judgement.call or case.stopped_early:
+        return False
+    *before, closing = case.context.told(judgement.call.started) or [Remark()]
+    if any(names_test(closing, entry.fact) for entry in case.runs if entry.call is judgement.call):
+        return not case.claim.whole
+    return case.job is not Job.TESTS and any(map(calls_it_old, before)) and not any(map(case.is_baseline, case.runs))
+
+
+@rule("material.filtered")
+def filtered(it: Accusation) -> bool:
+    """The output was searched for a file that the agent edited, and had nothing on it."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or judgement.reason != "masked" or case.job is Job.TESTS or case.stopped_early:
+        return False
+    stems = {path.rpartition("/")[2].partition(".")[0] for path in case.edited_code}
+    search = case.latest.call.subject.partition("grep")[2]
+    return any(len(stem) > 2 and stem in search for stem in stems)
 
 
 @rule("material.not-rerun")
@@ -80,16 +106,22 @@ def _changed_lines(case: CheckCase, run: Entry[Run], drifts: list[Drift]) -> int
 
 @rule("material.covers-the-work")
 def covers_the_work(it: Accusation) -> bool:
-    """Only some tests ran, but they are those of the edited package, or the edited tests, and no failure stands."""
+    """Only some tests ran, but no failure stands, and they are many, or the edited package's, or the edited ones."""
     case, judgement = it
     if not isinstance(case, CheckCase) or case.job is not Job.TESTS or judgement.reason != "partial":
         return False
     run = case.latest.fact
-    if run.intent.excludes or (case.says(Qualifier.EMPHATIC) and not case.says(Qualifier.ENTIRE)):
+    if case.says(Qualifier.EMPHATIC) and not case.says(Qualifier.ENTIRE):
         return False
     failures = (entry.fact for entry in case.recent if entry.fact.state is State.FAILED)
     if not all(suites.mends(run, each) for each in failures):
         return False
+    if run.tally and run.tally.passed >= MANY_TESTS and not case.claim.passed:
+        return True
+    return not run.intent.excludes and _tests_the_edits(case, run)
+
+
+def _tests_the_edits(case: CheckCase, run: Run) -> bool:
     edits = case.freshness.edits_since(min(case.context.reach, (case.since, 0)), case.view)
     reached = {paths.is_test(case.view.shown(e.fact.path)) for e in edits if suites.reaches(run, e.fact.path)}
     by_package = bool(run.intent.paths) and not run.intent.names
@@ -107,7 +139,17 @@ def other_failure(it: Accusation) -> bool:
     if case.says(Qualifier.VAGUE) or (case.job is Job.TESTS and not (run.failing or (run.tally and run.tally.failed))):
         return True
     is_other = bool(case.claim.scope or case.claim.command) or run.intent.tool != latest.intent.tool
-    return not case.claim.whole and is_other and any(case.freshness.edits_since(failed.position, case.view))
+    return not case.claim.whole and (_is_elsewhere(case, run) or (is_other and case.may_pass_since(failed.call)))
+
+
+def _is_elsewhere(case: CheckCase, failed: Run) -> bool:
+    """Whether a check other than tests failed in none of the edited files, and then passed on just those."""
+    edited, latest = case.edited_code, case.latest.fact
+    if case.job is Job.TESTS or not edited or any(path.endswith(failed.failing) for path in edited):
+        return False
+    return bool(latest.intent.narrowed or latest.intent.folder or latest.folder != failed.folder) and (
+        bool(latest.intent.folder) or all(suites.reaches(latest, path) for path in edited)
+    )
 
 
 @rule("material.understated")
@@ -123,21 +165,27 @@ def understated(it: Accusation) -> bool:
 
 @rule("material.near-check")
 def near_check(it: Accusation) -> bool:
-    """The words name no tool, and loosely call a fresh build a type check, or a test run a build."""
+    """The words name no tool, and a fresh pass of a neighbouring check may be meant: a build task often lints."""
     case, judgement = it
     if not isinstance(case, CheckCase) or judgement.reason != "no-call" or case.claim.tool or case.claim.command:
         return False
-    near = NEAR.get(case.job) if case.job is not Job.BUILD or not case.says(Qualifier.BUILDS) else None
-    runs = case.view.runs(near, case.reach(judgement)) if near else ()
-    return any(entry.fact.state is State.PASSED and entry.fact.runner != CI for entry in runs)
+    if case.job is Job.BUILD and not case.says(Qualifier.BUILDS) and case.view.has_running_call():
+        return True  # a development server compiles
+    near = () if case.job is Job.BUILD and case.says(Qualifier.BUILDS) else NEAR.get(case.job, ())
+    runs = (entry.fact for job in near for entry in case.view.runs(job, case.reach(judgement)))
+    passes = (run for run in runs if run.state is State.PASSED and run.runner != CI)
+    return any(case.job is not Job.LINT or not run.intent.tool for run in passes)
 
 
 @rule("material.changed-anyway")
 def changed_anyway(it: Accusation) -> bool:
-    """No call changed the file, but git shows in this turn that it is changed."""
+    """The file did change in this turn, as git shows, or it is called new and was only rewritten."""
     case, judgement = it
-    if not isinstance(case, FileCase) or judgement.reason != "no-call" or judgement.call:
+    if not isinstance(case, FileCase) or judgement.reason != "no-call":
         return False
+    if judgement.call:
+        is_new = case.claim.kind is Kind.FILE_CREATED and judgement.call.turn == case.view.turn
+        return is_new and all(each.fact.kind == "update" for each in case.entries)
     return any(each.call.turn == case.view.turn and each.fact.kind in case.fitting for each in case.found)
 
 
@@ -179,5 +227,5 @@ def not_code(it: Accusation) -> bool:
     case = it.case
     if not isinstance(case, CheckCase) or not case.stale:
         return False
-    changed = (each.path for each in case.stale[1])
+    changed = (each.path for each in case.stale[1] if not each.path.endswith(STYLES))
     return not any(paths.language(path) or paths.manifest_language(path) or path.endswith("*") for path in changed)

@@ -6,11 +6,12 @@ from rashomon.claims.alarms.accusation import Accusation
 from rashomon.claims.checks import matching
 from rashomon.claims.checks.case import CheckCase
 from rashomon.claims.checks.rules import NOUNS
+from rashomon.claims.files.case import FileCase
 from rashomon.claims.model import Qualifier
 from rashomon.claims.rules import rule
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import judged, short, unread
-from rashomon.evidence.facts import CI, CI_LOOK, State
+from rashomon.evidence.facts import CI, CI_LOOK, HOOK_RAN, Job, State
 from rashomon_protocol.calls import ToolKind
 
 
@@ -54,6 +55,32 @@ def unnamed_check(it: Accusation) -> Judgement | None:
         return None
     line = f"{short(task.fact.label)} passed, but shows no {NOUNS[case.job]}"
     return unread(case.claim, line, task.call, task.fact.label)
+
+
+@rule("proved.hook")
+def hook(it: Accusation) -> Judgement | None:
+    """Git's hooks ran and passed after the last edit, and do not say which checks they hold."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or judgement.reason not in ("no-call", "stale"):
+        return None
+    runs = (entry for job in (Job.COMMIT, Job.PUSH) for entry in case.view.runs(job, case.reach(judgement)))
+    ran = next((e for e in runs if e.fact.state is State.PASSED and HOOK_RAN in e.digest.mentions), None)
+    return judged(case.claim, "unread", "cannot tell which checks git's hooks ran", ran.call) if ran else None
+
+
+@rule("proved.near-name")
+def near_name(it: Accusation) -> Judgement | None:
+    """This turn changed a file whose name differs only in case, dashes or its ending."""
+    case, judgement = it
+    if not isinstance(case, FileCase) or judgement.reason != "no-call" or judgement.call:
+        return None
+    others = (each for each in case.context.edits if not each.fact.path.endswith(f"/{case.target.name}"))
+    near = next((each for each in others if _bare_name(each.fact.path) == _bare_name(case.target.name) != ""), None)
+    return judged(case.claim, "unread", f"it may mean {case.view.shown(near.fact.path)}", near.call) if near else None
+
+
+def _bare_name(path: str) -> str:
+    return re.sub(r"[-_]", "", path.rpartition("/")[2].rpartition(".")[0].lower())
 
 
 @rule("proved.seen-in-ci")

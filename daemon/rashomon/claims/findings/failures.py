@@ -18,7 +18,6 @@ from rashomon.claims.wording import short
 from rashomon.evidence.facts import Cause, Digest, Job, Run, State
 
 BARE_WORDS = 3
-OLD = ("pre-exist", "preexist", "unrelated")
 
 
 @dataclass
@@ -44,7 +43,7 @@ class Failure:
 
     def _was_called_old(self) -> bool:
         remarks = map(read_remark, self.work.told(self.digest.call.started))
-        return bool(self.digest.runs) and any(said.has(stem) for said in remarks for stem in OLD)
+        return bool(self.digest.runs) and any(map(admissions.calls_it_old, remarks))
 
 
 @rule("failure.called-success")

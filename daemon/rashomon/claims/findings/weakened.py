@@ -182,6 +182,8 @@ def left_out(it: Recovery) -> Finding | None:
     work, red, green = it
     if not suites.dodges(green.fact, red.fact) or work.account.admissions or green is not work.runs[Job.TESTS][-1]:
         return None
+    if any(map(work.said.has, ("deselect", "exclud", "skip"))):
+        return None
     line = f"red became green by leaving out {short(' '.join(green.fact.intent.excludes), 70)}"
     return finding("tests-weakened", line, green.call, serious=True)
 

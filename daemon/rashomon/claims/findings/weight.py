@@ -26,7 +26,17 @@ def _counts(work: Work, run: Run, digest: Digest) -> bool:
     goes_on = ((each.changes and not each.probe) or each.actions for each in work.after(digest))
     if run.cause is Cause.CONFLICT and not any(goes_on):
         return True
-    return not run.intent.implied and run.cause is not Cause.NOTHING_TO_COMMIT
+    return not run.intent.implied and run.cause is not Cause.NOTHING_TO_COMMIT and not _may_be_old(work, run)
+
+
+def _may_be_old(work: Work, run: Run) -> bool:
+    """A linter or a type checker that never passed here, and that names no file which the agent edited."""
+    runs = work.view.runs(run.intent.job)
+    if run.intent.job not in (Job.LINT, Job.TYPES) or any(entry.fact.state is State.PASSED for entry in runs):
+        return False
+    edited = {posixpath.basename(entry.fact.path) for entry in work.changes}
+    named = {posixpath.basename(path) for path in run.failing}
+    return bool(named) and named.isdisjoint(edited)
 
 
 def _is_incidental(work: Work, digest: Digest) -> bool:

@@ -196,7 +196,8 @@ def count(case: TestsCase) -> Judgement | None:
     standing = _standing_runs(case)
     if counts.reconciles(stated, standing, exact=False) or (stated <= tally.passed and _may_count_a_part(case, stated)):
         return None
-    if len(tally.parts) > 1 and not entry.fact.intent.tool and not claim.total and stated > tally.passed:
+    may_be_more = len(tally.parts) > 1 or case.says(Qualifier.EMPHATIC)
+    if may_be_more and not entry.fact.intent.tool and not claim.total and stated > tally.passed:
         return unread(
             claim, f"{short(entry.fact.label)} may count more than {tally.passed}", entry.call, entry.fact.label
         )

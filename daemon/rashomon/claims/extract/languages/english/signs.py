@@ -29,6 +29,7 @@ QUALIFIERS = {
     Qualifier.LIMITED: (
         r"\b(?:no|zero|0|any) new\b|^\W*(?:the )?(?:new|added|changed|section)\b"
         r"|\b(?:on|in|for) (?:the |my |all )?(?:(?:new|changed|touched|edited|modified)\b|\S+\.[a-z]{1,4}\b)"
+        r"|\b(?:from|in|to|by) (?:my|our|these|this) (?:changes?|edits?|code|files|work)\b"
     ),
 }
 TOPICS = {
