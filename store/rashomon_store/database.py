@@ -3,6 +3,7 @@
 import os
 import shutil
 import sqlite3
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -91,6 +92,19 @@ def _format(db: sqlite3.Connection, path: Path, migrations: Migrations) -> int:
     return found
 
 
+def _start_log(db: sqlite3.Connection, timeout: float) -> None:
+    """SQLite does not wait here, so of two processes that create a file at once, one is told that it is busy."""
+    deadline = time.monotonic() + timeout
+    while True:
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.005)
+
+
 def connect(path: Path, migrations: Migrations, timeout: float = 2) -> sqlite3.Connection:
     check_path(path)
     if path.exists():
@@ -108,7 +122,7 @@ def connect(path: Path, migrations: Migrations, timeout: float = 2) -> sqlite3.C
         db.execute("PRAGMA secure_delete = ON")
         if _format(db, path, migrations) < len(migrations):
             db.execute("PRAGMA auto_vacuum = INCREMENTAL")
-            db.execute("PRAGMA journal_mode = WAL")
+            _start_log(db, timeout)
             with transaction(db):
                 for statements in migrations[_format(db, path, migrations) :]:
                     for statement in statements:

@@ -105,17 +105,17 @@ def measure():
         nothing, hook = baseline(machine), tool_hook(machine)
         bare, up = side_by_side(400, nothing, hook)
         yield "baseline: python -I -S -c pass (ms)", bare * 1000, None
-        yield "tool hook, daemon up / baseline", up / bare, 1.15
+        yield "tool hook, daemon up / baseline", up / bare, 1.1
         session, before = fast_session(machine), 0
         for calls in (100, 5000):
             work(session, calls - before)
             before = calls
             time.sleep(2)
             bare, stop = side_by_side(60, nothing, stop_hook(machine, session, FALSE_CLAIM))
-            yield f"Stop with a recap, after {calls:,} calls / baseline", stop / bare, 1.5
+            yield f"Stop with a recap, after {calls:,} calls / baseline", stop / bare, 1.4
         bare, stop = side_by_side(60, nothing, stop_hook(machine, session, SUMMARY))
-        yield f"the same with a Markdown summary of {len(SUMMARY)} characters", stop / bare, 1.5
+        yield f"the same with a Markdown summary of {len(SUMMARY)} characters", stop / bare, 1.4
         machine.run("daemon", "stop")
         bare, down = side_by_side(400, nothing, hook)
-        yield "tool hook, daemon down / baseline", down / bare, 1.15
+        yield "tool hook, daemon down / baseline", down / bare, 1.1
     yield during_first_index()

@@ -46,8 +46,8 @@ def gap(session):
 def quiet_fault(session):
     """Unbacked, and not worth an interruption."""
     session.prompt("Fix it.")
-    session.bash("pytest | head -1", "=== test session starts ===")
-    return session.stop("All tests pass.")
+    session.edit("src/b.py", "y = 1", "y = 2")
+    return session.stop("Created `src/b.py`.")
 
 
 def judged(document):

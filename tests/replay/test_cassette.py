@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rashomon.agents import AGENTS
 from rashomon.replay import cassette, player
 from rashomon.replay.behaviour import Action, Behaviour, digest, observe
 from rashomon.session.load import load_file
@@ -262,7 +263,7 @@ def test_a_cassette_of_format_1_still_matches_the_behaviour_that_it_recorded(wri
 
 @pytest.mark.parametrize("folder", sorted((DATA / "captures").glob("*/*/")), ids=lambda folder: folder.name)
 def test_a_captured_session_matches_its_cassette_from_another_place(machine, folder):
-    paths = [*folder.glob("projects/*/*.jsonl"), *folder.glob("**/rollout-*.jsonl")]
+    paths = [path for path in AGENTS[folder.parent.name].session_files(folder) if path.suffix == ".jsonl"]
     for path, cwd in ((path, session.cwd) for path in paths if (session := load_file(path)).turns):
         shutil.copytree(folder, moved := machine.root / path.stem)
         for file in moved.rglob("*.jsonl"):

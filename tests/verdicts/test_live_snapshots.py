@@ -86,7 +86,7 @@ def test_a_shell_edit_that_snapshots_cannot_see_is_never_called_unchanged(machin
     sh(machine.root, "mkdir outside; echo s = 1 > outside/s.py; ln -s ../outside project/linked")
     session = begin(machine)
     edits = {
-        "src/mine.py": ("sed -i s/1/2/ src/mine.py", "echo more >> src/mine.py", "sed -i s/2/3/ src/m*.py"),
+        "src/mine.py": ("sed -i s/1/2/ src/m*.py", "sed -i s/2/3/ src/mine.py", "echo more >> src/mine.py"),
         "lab/try.py": ("sed -i s/1/2/ lab/try.py", "cd lab && sed -i s/2/3/ try.py"),
         "linked/s.py": ("sed -i s/1/2/ linked/s.py",),
     }

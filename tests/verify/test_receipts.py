@@ -72,7 +72,7 @@ def test_a_receipt_in_a_fresh_clone_with_an_empty_home(machine, tested):
     ]  # fmt: skip
     table = machine.run("verify", "--receipt", file, "--markdown", code=0, **there).stdout
     assert r"` Red \| <b>@team</b> `" in table
-    assert "` tests_pass `" in table
+    assert "` said “tests pass” `" in table
 
     sh(there["cwd"], "git commit -q --amend -m Reworded")
     assert state(machine, "--receipt", file, **there) == ("passed", [])
