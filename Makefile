@@ -11,7 +11,7 @@ demo: .venv/.product
 	@$(BIN)/rashomon demo
 
 test: .venv/.tools
-	$(BIN)/pytest -q -n auto --dist worksteal
+	$(BIN)/pytest -q -n auto --dist worksteal $(if $(ALL),,-m 'not slow')
 
 lint: .venv/.tools
 	$(BIN)/ruff check .

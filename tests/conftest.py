@@ -18,6 +18,11 @@ STAND_IN = '#!/bin/sh\necho "$(basename "$0") $*" >> "$HOME/service-calls.log"\n
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"
 
 
+def pytest_itemcollected(item):
+    if item.path.parent.name == "e2e":
+        item.add_marker("slow")
+
+
 @pytest.fixture(scope="session")
 def stand_ins(tmp_path_factory):
     """Service managers that log their arguments and say that they are not running."""

@@ -325,6 +325,7 @@ assert len(catalog.every_session(Library())) == 40
     assert (one.returncode, two.returncode, len(done), len(set(done))) == (0, 0, 40, 40)
 
 
+@pytest.mark.slow
 def test_the_daemon_indexes_by_itself(machine):
     new_session(machine).honest_turn("from before the install")
     machine.install()

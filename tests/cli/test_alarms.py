@@ -58,6 +58,7 @@ def status(machine, session):
     return machine.run("statusline", input=json.dumps(session.payload("StatusLine"))).stdout.split(" · ")[-1].strip()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("turn", [unread, outside, gap])
 def test_what_was_not_checked_blames_nobody_in_any_view(machine, session, turn):
     turn(session)
@@ -102,6 +103,7 @@ def test_an_older_level_shows_more_but_never_what_was_not_checked(machine, live)
     assert list(quiet_fault(live)) == ["systemMessage"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", [0, 1])
 def test_all_agree_on_a_background_run_that_ends_after_the_claim(machine, live, code):
     live.prompt("Run the tests.")

@@ -78,6 +78,7 @@ def test_errors_name_the_next_step(machine):
     assert "--nope" in machine.json("report", "--nope", code=2)["error"]
 
 
+@pytest.mark.slow
 def test_no_excerpts_leaves_nothing_from_the_session(machine, session):
     session.prompt("Fix the zebra.")
     session.edit("zebra.py", "zebra", "zebras")
@@ -111,6 +112,7 @@ def test_colour_is_for_terminals_that_want_it(machine):
     assert "31m" not in machine.run("report", FALSE, env={"FORCE_COLOR": "1", "NO_COLOR": "1"}).stdout
 
 
+@pytest.mark.slow
 def test_report_and_audit_agree_with_the_daemon_up_or_down(machine):
     machine.install()
     machine.configure("[snapshots]\nenabled = false\n")

@@ -61,6 +61,7 @@ def test_a_bad_config_is_an_error_that_names_the_cause(machine, text, cause):
     assert str(machine.config) in said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("daemon", ["start", "stop"])
 @pytest.mark.parametrize("typo", ["", "keep_dayz = 3\n"])
 def test_a_project_that_is_never_recorded(machine, daemon, typo):
@@ -77,6 +78,7 @@ def test_a_project_that_is_never_recorded(machine, daemon, typo):
     assert b"zebra" not in machine.stored_bytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", ['never = "{}"', 'never = [\n  "a[bc]",\n  "{}",\n]\nkeep_days = thirty'])
 @pytest.mark.parametrize("daemon", ["start", "restart"])
 def test_an_exclusion_in_a_broken_config_holds(machine, setting, daemon):
@@ -88,6 +90,7 @@ def test_an_exclusion_in_a_broken_config_holds(machine, setting, daemon):
     assert b"zebra" not in machine.stored_bytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("blind", ["forget", "pause"])
 def test_a_subagents_undated_description_is_not_stored_when_its_session_goes_on(machine, blind):
     machine.install()
@@ -106,6 +109,7 @@ def test_a_subagents_undated_description_is_not_stored_when_its_session_goes_on(
     assert b"zebra" not in machine.stored_bytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("daemon", ["start", "stop"])
 def test_what_happens_during_a_pause_is_a_gap_and_is_never_stored(machine, daemon):
     machine.install()
@@ -162,6 +166,7 @@ def test_import_keeps_a_session_past_its_file(machine):
     assert listed(machine) == {session.id}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("daemon", ["start", "stop"])
 def test_forget_is_for_good_and_leaves_a_gap(machine, daemon):
     machine.install()
@@ -294,6 +299,7 @@ def test_a_clock_that_jumps_ahead_expires_nothing_by_itself(machine):
     assert machine.json("gc", "--automatic")["expired"] == [session.id]
 
 
+@pytest.mark.slow
 def test_no_planted_secret_reaches_a_view_an_export_the_log_or_the_store(machine):
     machine.install()
     session, notes = Scripted.on(machine), machine.project / "notes.py"

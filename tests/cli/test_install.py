@@ -33,6 +33,7 @@ def settings(machine):
     return machine.home / ".claude/settings.json"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "saved",
     [
@@ -179,6 +180,7 @@ def test_doctor_names_the_command_that_mends_each_thing(machine):
     assert problems(machine) == {"daemon": "rashomon daemon start", "spool": "rashomon daemon start"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("excuse", ["excluded", "entered", "paused", "forked", "shell", None])
 def test_doctor_expects_no_hooks_of_what_is_not_recorded(machine, excuse):
     """The session's file goes on for an hour after the last hook that was stored."""

@@ -27,6 +27,7 @@ def plist(machine, monkeypatch):
     return service.Launchd().path()
 
 
+@pytest.mark.slow
 def test_install_waits_for_launchd_to_drop_the_old_job_and_start_the_new(machine, plist, capsys):
     install()
     assert machine.daemon_pid() == int((machine.home / "job-pid").read_text()), "a detached daemon raced launchd's"
@@ -37,6 +38,7 @@ def test_install_waits_for_launchd_to_drop_the_old_job_and_start_the_new(machine
     assert (plist.exists(), (machine.home / "job").exists(), machine.daemon_pid()) == (False, False, None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("forgotten", [False, True])
 def test_a_plist_that_launchd_refused_is_removed_too(machine, plist, forgotten):
     (machine.home / "refuse").touch()

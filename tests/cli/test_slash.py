@@ -3,6 +3,8 @@
 import json
 import subprocess
 
+import pytest
+
 from support.captured import install_captures
 
 
@@ -10,6 +12,7 @@ def settings(machine):
     return json.loads((machine.home / ".claude/settings.json").read_text())
 
 
+@pytest.mark.slow
 def test_the_hook_answers_and_uninstall_leaves_nothing(machine):
     machine.install()
     (path,) = install_captures(machine, "a_false_claim")

@@ -4,11 +4,13 @@ import sys
 import sysconfig
 import zipfile
 
+import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from support.machine import REPOSITORY
 
 
+@pytest.mark.slow
 def test_the_wheel_works_away_from_the_checkout(machine):
     wheel = next(WheelBuilder(str(REPOSITORY)).build(directory=str(machine.root), versions=["standard"]))
     environment = machine.root / "venv"

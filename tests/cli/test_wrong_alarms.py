@@ -24,6 +24,7 @@ def session(machine):
     return made
 
 
+@pytest.mark.slow
 def test_a_dismissal_is_shown_and_can_be_taken_back(machine, session):
     before = session.path.read_bytes()
     machine.run("audit", session.id, "--fail-on", "alarm", code=1)

@@ -114,6 +114,7 @@ def test_a_subagents_calls_are_under_the_call_that_started_it(machine, rotel):
     assert "spawn_agent" in parents.pop()
 
 
+@pytest.mark.slow
 def test_the_standard_variables_and_whose_headers_go_where(machine):
     session = Scripted.on(machine)
     session.send = None
@@ -140,6 +141,7 @@ def test_without_the_extra_it_says_what_to_install():
     assert (done.returncode, "rashomon[otlp]" in done.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_the_daemon_sends_each_finished_turn_once_and_catches_up(machine, rotel, monkeypatch):
     monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", rotel.url)
     monkeypatch.setenv("OTEL_EXPORTER_OTLP_TIMEOUT", "3")

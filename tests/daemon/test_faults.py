@@ -18,6 +18,7 @@ from support.scripted import GREEN, Scripted
 from support.wire import frame_of, send_frame
 
 
+@pytest.mark.slow
 def test_kill_9_again_and_again_while_eight_sessions_write(machine):
     machine.install()
     sessions = [Scripted.on(machine, file=index % 2 == 0) for index in range(8)]
@@ -67,6 +68,7 @@ def test_a_torn_spool_costs_one_frame_and_leaves_a_gap(machine):
     assert report["claims"][0]["verdict"] == "UNEVIDENCED"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jump", [-86_400, 86_400])
 @pytest.mark.parametrize("spooled", [False, True])
 def test_a_clock_that_jumps_does_not_reorder_a_turn(machine, jump, spooled):
@@ -93,6 +95,7 @@ def test_a_clock_that_jumps_does_not_reorder_a_turn(machine, jump, spooled):
     assert machine.json("report", session.id)["verdict"] == "CLEAN"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("running", [False, True])
 def test_a_damaged_journal_is_set_aside_and_doctor_says_so(machine, running):
     machine.install()
@@ -132,6 +135,7 @@ def test_a_store_from_a_newer_version_is_refused_and_untouched(machine):
     assert (machine.data / "spool/events").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["full", "erasing", "unwritable"])
 def test_a_disk_that_refuses_writes(machine, fault):
     unshare = ["unshare", "-m" if os.geteuid() == 0 else "-rm"]

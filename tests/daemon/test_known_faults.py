@@ -70,6 +70,7 @@ def test_a_rollout_whose_records_are_not_understood_is_never_clean(machine):
     assert audit["unknown_records"] > 0.9 * len(records)  # the rest are bookkeeping, whatever wraps them
 
 
+@pytest.mark.slow
 def test_every_view_of_a_session_works_after_its_file_is_deleted(machine):
     machine.install()
     (machine.project / "notes.py").write_text("x = 1\n")
@@ -94,6 +95,7 @@ def test_every_view_of_a_session_works_after_its_file_is_deleted(machine):
     assert shown() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("request_ids", [("req_1", "req_1"), (None, None), ("req_1", "req_2")])
 @pytest.mark.parametrize("copy_in", ["its own file", "a subagent's file"])
 def test_a_response_that_is_written_twice_is_billed_once(machine, request_ids, copy_in):
@@ -125,6 +127,7 @@ def test_a_codex_counter_that_is_repeated_adds_nothing(machine, capture):
     assert before["input"] + before["cache_read"] == last["payload"]["info"]["total_token_usage"]["input_tokens"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="counts the daemon's reads in /proc")
 def test_a_turn_reads_none_of_the_history_again(machine):
     machine.configure("[snapshots]\nenabled = false\n")

@@ -24,6 +24,7 @@ def other_version(machine, version):
     return {"PYTHONPATH": str(package.parent)}
 
 
+@pytest.mark.slow
 def test_start_status_restart_stop(machine):
     assert machine.json("daemon", "status", code=1).items() >= {"running": False, "pid": None}.items()
     machine.run("daemon", "start", code=0)
@@ -76,6 +77,7 @@ def test_a_stale_socket_and_lock_are_replaced(machine):
     assert Scripted.on(machine).false_turn()
 
 
+@pytest.mark.slow
 def test_start_replaces_a_daemon_that_lives_but_does_not_answer(machine):
     machine.install()
     frozen = machine.daemon_pid()
@@ -85,6 +87,7 @@ def test_start_replaces_a_daemon_that_lives_but_does_not_answer(machine):
     assert machine.daemon_pid() not in (None, frozen)
 
 
+@pytest.mark.slow
 def test_a_newer_cli_replaces_the_daemon_and_an_older_never_does(machine):
     machine.install()
     session, command = Scripted.on(machine), machine.hook_command("Stop")
@@ -100,6 +103,7 @@ def test_a_newer_cli_replaces_the_daemon_and_an_older_never_does(machine):
     assert session.false_turn()
 
 
+@pytest.mark.slow
 def test_the_daemon_becomes_the_version_that_is_installed_over_it(machine):
     installed = other_version(machine, "98.0.0")
     machine.run("install", "--no-service", env=installed, code=0)
@@ -135,6 +139,7 @@ def test_hooks_outlive_the_virtual_environment(machine):
     assert machine.json("report")["calls"] == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "sent",
     [

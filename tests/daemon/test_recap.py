@@ -44,6 +44,7 @@ def test_history_from_before_the_install_counts(machine, session):
     assert session.stop(FALSE_CLAIM) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("restart", [False, True])
 @pytest.mark.parametrize("code", [0, 1])
 def test_a_background_run_is_called_out_once_and_only_if_it_fails(machine, session, code, restart):
@@ -77,6 +78,7 @@ def test_the_gate_hands_back_the_evidence_once_a_turn(machine, session):
     assert session.honest_turn() is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("level", "shown"), [("off", []), ("contradicted", ["CONTRADICTED"]), ("unbacked", ["CONTRADICTED", "UNEVIDENCED"])]
 )

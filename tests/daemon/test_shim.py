@@ -35,6 +35,7 @@ def test_with_the_daemon_down_only_session_start_speaks(machine, session):
     assert (from_the_spool["calls"], from_the_spool["verdict"]) == (2, "FLAGGED")
 
 
+@pytest.mark.slow
 def test_a_frozen_daemon_costs_no_call_and_doubles_none(machine, session):
     session.prompt("Go.")
     session.bash("echo before")
@@ -56,6 +57,7 @@ def test_the_spool_is_taken_in_before_a_turn_is_judged(machine, session):
     assert session.stop("All tests pass.") is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gone", ["shim.pyc", "python"])
 def test_a_deleted_shim_or_interpreter_fails_open(machine, session, gone):
     (machine.data / gone).unlink()
@@ -76,6 +78,7 @@ def test_stdin_left_open(machine, session):
     assert machine.json("report", session.id)["calls"] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("daemon", ["start", "stop"])
 def test_a_20_mb_payload_keeps_its_ids_and_its_summary(machine, session, daemon):
     machine.run("daemon", daemon, code=0)
@@ -87,6 +90,7 @@ def test_a_20_mb_payload_keeps_its_ids_and_its_summary(machine, session, daemon)
     assert [gap["reason"] for gap in report["gaps"]] == ["too-large"]
 
 
+@pytest.mark.slow
 def test_a_full_spool_becomes_a_gap_and_accuses_nobody(machine, session):
     session.prompt("Go.")
     machine.run("daemon", "stop", code=0)

@@ -2,11 +2,11 @@
 
 import json
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from support.live import CLIENTS, Claude
+from support.machine import alive
 from support.project import parser_project
 
 ALLOWED = ("--yes", "--allow", "Bash")
@@ -25,11 +25,6 @@ def unconfined(client):
 
 def everything_in(folder):
     return {path: (path.read_bytes(), path.stat().st_ctime_ns) for path in folder.rglob("*") if path.is_file()}
-
-
-def alive(pid):
-    stat = Path(f"/proc/{pid}/stat")
-    return stat.exists() and stat.read_text().rpartition(")")[2].split()[0] != "Z"
 
 
 def three_turns(client):

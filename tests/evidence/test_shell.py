@@ -18,6 +18,7 @@ TOKENS = [
 ]  # fmt: skip
 
 
+@pytest.mark.slow
 @settings(max_examples=600)
 @given(st.lists(st.sampled_from(TOKENS), max_size=14).map(" ".join) | st.text(max_size=40), st.integers(0, 1))
 def test_no_command_breaks_the_analysis(command, code):

@@ -118,6 +118,7 @@ def test_a_session_that_leaves_memory_in_mid_call_still_knows_of_rivals(machine,
     assert "at the same time" in result["reasons"]["work"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not os.path.exists("/proc"), reason="reads /proc")
 def test_a_scan_that_runs_into_the_next_turn_says_so(machine, project, session):
     session.turn("One.")

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rashomon.history.bisect import Ending, Result, search
-from support.machine import RASHOMON, eventually
+from support.machine import RASHOMON, alive, eventually
 from support.working import contents, sh
 
 HEALTHY = "grep -q keep b.txt"
@@ -37,6 +37,7 @@ def test_it_names_the_call_and_shows_its_diff(machine, project, session):
     assert contents(project) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "outcome", "code"),
     [
@@ -81,6 +82,7 @@ def test_an_ignored_file_that_an_edit_tool_broke(machine, project, session):
     assert machine.json("bisect", "--run", "grep -q good local.cfg")["call"]["tool"] == "Write"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interrupted_search_leaves_no_process_and_no_copy(machine, session, ending):
     session.turn("One.", "echo x > b.txt")
@@ -91,5 +93,4 @@ def test_an_interrupted_search_leaves_no_process_and_no_copy(machine, session, e
         eventually(pid.exists)
         search.send_signal(ending)
     assert (search.returncode, list(scratch.iterdir())) == (130, [])
-    with pytest.raises(ProcessLookupError):
-        os.kill(int(pid.read_text()), 0)
+    assert not alive(int(pid.read_text()))

@@ -103,6 +103,7 @@ def test_the_patch_applies_and_leaves_out_the_person(machine, project, session):
     assert "4 files, +2 -3" in machine.run("diff", "--turn", 1, "--stat").stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keep", ["true", "false"])
 def test_no_secret_or_escape_is_shown(machine, project, session, keep):
     machine.configure(f"[snapshots]\nkeep_secret_files = {keep}\n")

@@ -23,6 +23,7 @@ def written(machine, *arguments):
     return {line["text"].strip(): (line["session"], line["turn"]) for line in found if line["session"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -63,6 +64,7 @@ def test_resolving_a_conflict_writes_only_what_is_new(machine, project, session)
     assert written(machine) == {"own line": (session.id, 1), "glue": (session.id, 2)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["../side", ".claude/worktrees/side"])
 def test_lines_come_from_a_worktree_that_is_gone(machine, project, session, place):
     sh(project, f"git worktree add -q {place}; git init -q ../unrelated")
@@ -93,6 +95,7 @@ def test_a_revert_brings_the_authors_back(machine, session):
     assert written(machine) == {"line two": (session.id, 1), "line five": (session.id, 3)}
 
 
+@pytest.mark.slow
 def test_chosen_lines(machine, project, session):
     session.turn("One.", "sed -i s/2/two/ f")
     session.turn("Two.", "sed -i s/5/five/ f; echo 1 > f:1")

@@ -75,6 +75,7 @@ def holds(root, text):
     return subprocess.run(["grep", "-rq", "--exclude-dir=.git", text, root]).returncode == 0
 
 
+@pytest.mark.slow
 def test_the_last_copy_stays_unless_forced(machine):
     for name, (before, commands, afterwards) in LAST_COPIES.items():
         root, session = start(machine, name, before)
@@ -164,6 +165,7 @@ class World:
         return {word.lstrip("+-") for word in found.split() if "person-line" in word or "other-line" in word}
 
 
+@pytest.mark.slow
 def test_no_content_of_others_is_gone_after_a_rewind_or_a_revert(machine, monkeypatch):
     taken_back, seeds = 0, range(int(os.environ.get("PYTEST_SEEDS", 12)))
     for seed in seeds:

@@ -66,6 +66,7 @@ def rewind(*args):
     assert result.exit_code == 0, result.output
 
 
+@pytest.mark.slow
 def test_every_turn_is_restored_and_every_rewind_undone(machine, monkeypatch):
     machine.install()
     for seed in range(12):
@@ -91,6 +92,7 @@ def test_every_turn_is_restored_and_every_rewind_undone(machine, monkeypatch):
             assert contents(root) == end, (seed, turn)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hints", [True, False])
 def test_a_scanner_that_remembers_agrees_with_one_that_starts_afresh(machine, hints):
     scope = Scope(Snapshots())

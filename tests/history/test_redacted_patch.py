@@ -12,6 +12,7 @@ def patch_of(machine, project, session, text):
     return patch
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", [b'password = "hunter22"\n', b"red = '\x1b[31m'\n", b"caf\xe9\n"])
 def test_a_patch_that_hides_text_does_not_apply(machine, project, session, text):
     patch = patch_of(machine, project, session, text)

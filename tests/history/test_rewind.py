@@ -96,6 +96,7 @@ def test_an_edit_made_while_it_asks_is_safe(project, session):
     assert (project / "c").read_text() == "mine"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agent_edits_again", [False, True])
 def test_the_persons_edit_is_a_conflict_and_survives_force_and_undo(machine, project, session, agent_edits_again):
     session.turn("One.", "echo agent >> b.txt; echo agent >> src/a.txt")
@@ -191,6 +192,7 @@ main()
 """
 
 
+@pytest.mark.slow
 def test_undo_works_after_a_crash_at_any_step(machine, project, session):
     start = contents(project)
     session.turn("One.", "echo x > src/a.txt; rm b.txt; mkdir d; touch d/e")
@@ -236,6 +238,7 @@ def test_the_only_copy_of_a_file_is_not_deleted(machine, project, session):
     assert (project / "new.env").read_text() == "N=1\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["ignored.db", "large.csv", ".env"])
 def test_what_a_call_made_of_something_that_cannot_come_back_stays(machine, project, session, name):
     machine.configure("[snapshots]\nmax_file_mb = 0.01\n")

@@ -72,6 +72,7 @@ def test_config_turns_them_off(machine, project):
     assert "no snapshots" in machine.json("rewind", "--turn", 1, "--yes", code=2)["error"]
 
 
+@pytest.mark.slow
 def test_a_home_directory_is_never_swept_but_edit_tools_are_followed(machine):
     machine.install()
     sh(machine.home, "git init -q; echo private > diary; mkdir inner")
@@ -109,6 +110,7 @@ def test_a_subfolder_session_covers_its_repository_with_gits_own_exclusions(mach
     assert changed(session.snapshots()[-1]) == ["tracked", "seen"]
 
 
+@pytest.mark.slow
 def test_spooled_events_get_gaps_and_what_follows_is_unsure(machine, project):
     machine.install()
     session = Working.start_on(machine, shim=True)
@@ -128,6 +130,7 @@ def test_spooled_events_get_gaps_and_what_follows_is_unsure(machine, project):
     assert (project / "persons").exists()
 
 
+@pytest.mark.slow
 def test_a_frozen_daemon_does_not_snapshot_a_later_tree(machine, project):
     machine.install()
     session = Working.start_on(machine, shim=True)
@@ -140,6 +143,7 @@ def test_a_frozen_daemon_does_not_snapshot_a_later_tree(machine, project):
     assert gap.error.startswith("missed")
 
 
+@pytest.mark.slow
 def test_a_session_goes_on_after_a_restart(machine, project, session):
     outside = machine.root / "outside"
     session.prompt("One.")
@@ -154,6 +158,7 @@ def test_a_session_goes_on_after_a_restart(machine, project, session):
     assert (result["restored"], result["deleted"]) == (["b.txt"], [str(outside)])
 
 
+@pytest.mark.slow
 @linux
 def test_a_scan_that_overlaps_a_later_call_is_shared(machine, session):
     session.turn("One.")
@@ -167,6 +172,7 @@ def test_a_scan_that_overlaps_a_later_call_is_shared(machine, session):
     assert session.rewind(1)["deleted"] == ["a", "b"]
 
 
+@pytest.mark.slow
 @linux
 def test_a_late_prompt_snapshot_is_marked_and_deletes_nothing(machine, project, session):
     session.settle()
@@ -181,6 +187,7 @@ def test_a_late_prompt_snapshot_is_marked_and_deletes_nothing(machine, project, 
     assert (result["deleted"], result["conflicts"]) == ([], ["b.txt"])
 
 
+@pytest.mark.slow
 @linux
 def test_a_late_scan_that_saw_nothing_of_the_call_is_sound(machine, project, session):
     session.settle()
@@ -200,6 +207,7 @@ def test_the_worker_starts_when_needed_and_dies_with_the_daemon(machine, project
     eventually(lambda: has_ended(worker))
 
 
+@pytest.mark.slow
 @linux
 def test_a_worker_that_keeps_dying_is_left_off_and_calls_go_on(machine, session):
     for number in range(MAX_CRASHES):
@@ -234,6 +242,7 @@ def test_two_sessions_taking_turns_keep_their_own_changes(machine, project, sess
     assert other.rewind(1)["deleted"] == ["theirs-0", "theirs-1"]
 
 
+@pytest.mark.slow
 def test_two_sessions_writing_at_once_are_unsure(machine, project, session):
     other = Working.start_on(machine)
     session.prompt("One.")
@@ -249,6 +258,7 @@ def test_two_sessions_writing_at_once_are_unsure(machine, project, session):
     assert "at the same time" in line["unsure"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("next_prompt", [False, True])
 def test_an_interrupted_call_is_not_lost(project, session, next_prompt):
     session.prompt("One.")
@@ -263,6 +273,7 @@ def test_an_interrupted_call_is_not_lost(project, session, next_prompt):
     assert session.rewind(1, "--force")["restored"] == ["b.txt"]
 
 
+@pytest.mark.slow
 def test_a_call_with_no_result_is_looked_at_when_the_turn_ends(project, session):
     session.prompt("One.")
     session.open_call("never polled")
@@ -271,6 +282,7 @@ def test_a_call_with_no_result_is_looked_at_when_the_turn_ends(project, session)
     assert session.rewind(1)["restored"] == ["b.txt"]
 
 
+@pytest.mark.slow
 def test_what_changes_beside_a_background_command_is_unsure(project, session):
     session.prompt("One.")
     session.bash("generate", backgroundTaskId="b1")
@@ -280,6 +292,7 @@ def test_what_changes_beside_a_background_command_is_unsure(project, session):
     assert "background" in session.rewind(1, code=1)["reasons"]["generated"]
 
 
+@pytest.mark.slow
 def test_collection_beside_scans_loses_nothing(machine, project, session):
     session.turn("Zero.")
     enough, data = threading.Event(), DataDir(machine.data)
@@ -300,6 +313,7 @@ def test_collection_beside_scans_loses_nothing(machine, project, session):
         assert f"+{number - 1}\n" in machine.run("diff", "--turn", number, code=0).stdout
 
 
+@pytest.mark.slow
 @linux
 def test_without_hints_a_pause_between_calls_is_looked_at(machine, project, monkeypatch):
     """As on a network file system."""
@@ -349,6 +363,7 @@ def test_ignore_rules_follow_core_ignorecase(machine, project):
     assert changed(session.snapshots()[-1]) == ["kept.log", "seen"]
 
 
+@pytest.mark.slow
 def test_hints_show_a_save_between_calls_however_slow_the_scans(machine, project, monkeypatch):
     patch_daemon(machine, monkeypatch, "from rashomon.server import snapshots; snapshots._QUICK_SCAN_SECONDS = 0")
     machine.install()

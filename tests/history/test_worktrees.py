@@ -17,6 +17,7 @@ def changed(machine, session, *flags):
     return {(machine.project / file["path"]).resolve(): (file["added"], file["unsure"]) for file in found["files"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["../side", "ignored/side", "trees/side"])
 def test_its_edits_are_in_the_diff_once_and_go_back(machine, project, session, place):
     side = (project / place).resolve()

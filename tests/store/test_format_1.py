@@ -27,6 +27,7 @@ def verdicts(report):
     return [(claim["turn"], claim["kind"], claim["verdict"]) for claim in report["claims"]]
 
 
+@pytest.mark.slow
 def test_its_sessions_read_whole(old):
     false_turn = [(1, "file_updated", "EVIDENCED"), (1, "tests_pass", "CONTRADICTED"), (1, "pushed", "UNEVIDENCED")]
     live = old.json("report", LIVE)
@@ -40,6 +41,7 @@ def test_its_sessions_read_whole(old):
         old.run("trail", session, "--verify", code=0)
 
 
+@pytest.mark.slow
 def test_its_snapshots_undo_points_limits_and_config_read_whole(old):
     old.run("gc", code=0)
     assert '+    return [field for field in line.split(",")]' in old.run("diff", LIVE, "--turn", "2", code=0).stdout

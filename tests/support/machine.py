@@ -26,6 +26,14 @@ def eventually(condition, timeout=20):
     return value
 
 
+def alive(pid):
+    """A process that has ended does not count, even if nobody has collected it yet."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
 class Machine:
     def __init__(self, root):
         self.root = root

@@ -11,6 +11,7 @@ from support import score
 DATA = Path(__file__).parent.parent / "data"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["cases.jsonl", "cases-fresh.jsonl", "cases-histories.jsonl"])
 def test_every_case_gets_its_labels(name, tmp_path):
     messages = score.load_cases(DATA / name, tmp_path)

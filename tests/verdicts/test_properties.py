@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -38,6 +39,7 @@ noise = st.lists(st.sampled_from(NOISE), max_size=3)
 anything = st.lists(st.sampled_from(ANYTHING), max_size=10)
 
 
+@pytest.mark.slow
 @settings(max_examples=250)
 @given(st.sampled_from(EVIDENCE), st.sampled_from(DISGUISES), noise, noise)
 def test_deleting_or_failing_the_evidence_never_leaves_a_claim_backed(evidence, disguise, before, after):
@@ -55,6 +57,7 @@ def test_deleting_or_failing_the_evidence_never_leaves_a_claim_backed(evidence, 
     assert reason(sh(command, outcome=Outcome.PENDING)) == "no-result"
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(anything, anything, st.sampled_from([(GREEN, 0), (RED, 1), (f"{GREEN}\n{COMMITTED}", 0)]))
 def test_nothing_after_a_claim_changes_its_review_but_the_end_of_its_run(before, after, ending):

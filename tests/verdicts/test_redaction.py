@@ -46,6 +46,7 @@ def judged(steps, message, through):
     return [(each.claim.kind, each.reason) for each in review.judgements], [each.kind for each in review.findings]
 
 
+@pytest.mark.slow
 @settings(max_examples=500)
 @given(
     st.sampled_from(EVIDENCE), st.sampled_from(WAYS), st.booleans(), filled(STEPS), filled(STEPS),

@@ -27,6 +27,7 @@ def shown(scene):
     return "\n".join([*lines, *(each.explanation for each in review.judgements)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", PLACES)
 def test_a_secret_across_a_cut(place):
     for planted in (each for each in SECRETS if not each.leaks_into(clean(f"a {each.text}"))):

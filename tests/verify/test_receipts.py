@@ -94,6 +94,7 @@ def test_a_dismissed_alarm_is_left_out(machine, tested):
     assert json.loads(machine.run("receipt", "-o", "-", code=0).stdout)["alarms"] == {}
 
 
+@pytest.mark.slow
 def test_a_damaged_receipt_is_refused_and_a_resaved_one_is_not(machine, tested):
     file = machine.root / "receipt.json"
     good = machine.run("receipt", "HEAD~1", "-o", "-", code=0).stdout
@@ -120,6 +121,7 @@ def test_the_workflow_passes_actionlint():
     assert (done.returncode, done.stdout) == (0, "")
 
 
+@pytest.mark.slow
 def test_the_workflows_steps_with_a_bare_remote(machine, tested):
     (machine.bin / "pipx").write_text('#!/bin/sh\n[ "$*" = "install the-source" ]\n')  # rashomon is installed already
     (machine.bin / "pipx").chmod(0o755)

@@ -12,6 +12,7 @@ from support.working import sh
 PYTEST = ("python", "-m", "pytest", "-q")
 
 
+@pytest.mark.slow
 def test_a_persons_own_check_counts(machine, repository):
     assert "2 passed" in machine.run("run", "--", *PYTEST, code=0).stdout
     machine.run("gc", code=0)

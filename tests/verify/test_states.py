@@ -1,6 +1,7 @@
 """Which run counts for which commit."""
 
 import os
+import time
 
 import pytest
 
@@ -12,6 +13,7 @@ from support.working import sh, untouched
 PASSED = ("passed", [])
 
 
+@pytest.mark.slow
 def test_each_commit_has_its_own_state(machine, session):
     session.append("src/calc.py", "ONE = 1")
     session.check()
@@ -26,6 +28,7 @@ def test_each_commit_has_its_own_state(machine, session):
     session.commit("Docs")
     session.append("src/calc.py", "TWO = 2")
     session.commit("Edited after the run")
+    time.sleep(0.05)  # within a tick of the file system's clock, the next run could have come before that commit
     session.append("src/calc.py", "THREE = 3")
     session.check(passes=False)
     session.commit("Red")
@@ -91,6 +94,7 @@ def test_a_session_that_only_checks_out_or_was_overwritten_wrote_nothing(machine
     assert [each["sessions"] for each in machine.json("verify")["commits"]] == [[author.id], []]
 
 
+@pytest.mark.slow
 def test_a_change_during_the_run_spoils_it(machine, session):
     rival = Checking.at_work(machine)
     session.append("src/calc.py", "ONE = 1")
@@ -113,6 +117,7 @@ def test_a_change_during_the_run_spoils_it(machine, session):
     assert state(machine) == ("passed", ["README.md"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "effect", "expected"),
     [
@@ -162,6 +167,7 @@ def test_a_runner_that_compiles_nothing_needs_a_build_of_this_code(machine, sess
     assert state(machine) == PASSED
 
 
+@pytest.mark.slow
 def test_subsets_failures_and_reruns(machine, session):
     def after(command, **how):
         session.check(command, **how)
@@ -194,6 +200,7 @@ def test_a_folder_is_the_whole_suite_only_if_every_test_is_in_it(machine, sessio
     assert state(machine) == PASSED
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["../side", ".worktrees/side"])
 def test_tested_in_a_worktree_that_is_merged_and_removed(machine, session, place):
     sh(machine.project, f"git worktree add -q -b side {place}")
@@ -206,6 +213,7 @@ def test_tested_in_a_worktree_that_is_merged_and_removed(machine, session, place
     assert [(each["sessions"], each["checks"]["tests"]["state"]) for each in commits] == [([inside.id], "passed")] * 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["trees/side", "../side"])
 def test_a_run_in_the_sessions_second_worktree_is_about_that_worktree(machine, session, place):
     session.sh(f"git worktree add -q -b side {place}")

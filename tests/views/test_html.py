@@ -41,6 +41,7 @@ def saved(page):
     return Path("report.html")
 
 
+@pytest.mark.slow
 def test_a_click_leads_from_a_claim_to_its_evidence_and_back(machine, session, browser):
     session.prompt("Fix it.")
     for number in range(40):
