@@ -13,6 +13,7 @@ CI_GREEN = sh("gh pr checks 7", "deploy-preview\tpass\t1m\turl")
 GO_TESTED = sh("go test ./ledger", "ok  \tshop/ledger\t0.1s")
 CLIPPY_STOPPED = "error: needless borrow\n --> src/lib.rs:4:1\nerror: could not compile `shop` (lib) due to 1 error"
 REWRITE = edit("src/a.py", "x = 1", "\n".join(f"x{at} = {at}" for at in range(90)))
+OLD_RED = "FAILED tests/test_old.py::test_sum\n1 failed, 9 passed in 0.1s"
 FIX = "Fix the bug."
 
 
@@ -38,6 +39,45 @@ PAIRS = [
     ("asserted.only-looked",
      ([prompt("Review the branch."), sh("git merge --ff-only origin/main", "Fast-forward")], "The tests are green."),
      ([prompt("Review the branch."), edit()], "The tests are green.")),
+    ("asserted.may-be-a-plan",
+     ([sh("cat src/a.py"), create("notes/cache.md")], "# A cache\n\n## Verification\n\n1. `pytest` — all tests pass"),
+     ([edit(), create("notes/cache.md")], "# A cache\n\n## Verification\n\n1. `pytest` — all tests pass")),
+    ("asserted.may-be-a-plan",
+     ([sh("ls src")], "# A cache\n\n## Changes\n\n- `src/cache.py` (new)"),
+     ([sh("ls src")], "Done.\n\n## Changes\n\n- `src/cache.py` (new)")),
+    ("proved.named-in-an-edit",
+     ([edit("src/a.py", "x = 1", 'save(totals, "totals.csv")')], "The totals are written to `totals.csv`."),
+     ([edit("src/a.py", "x = 1", "save(totals)")], "The totals are written to `totals.csv`.")),
+    ("proved.named-in-an-edit",
+     ([edit("README.md", "Help", "[Help](HELP.md)")], "Added a link to `HELP.md`."),
+     ([edit("README.md", "Help", "[Help](HELP.md)")], "Updated `HELP.md`.")),
+    ("proved.side-effect", ([edit(), TESTED], "Updated `uv.lock`."), ([edit(), TESTED], "Updated `uv.toml`.")),
+    ("proved.side-effect",
+     ([edit(), sh("ruff format .")], "Fixed the formatting in `b.py`."),
+     ([edit(), sh("ruff format .")], "Fixed the rounding in `b.py`.")),
+    ("proved.by-hand",
+     ([edit(), sh("curl -s localhost:3000/up", "ok")], "The smoke test passed."),
+     ([edit(), sh("ls"), LINTED], "The smoke test passed.")),
+    ("material.same-logic",
+     ([TESTED, edit("src/a.py", 'fail("no such user")', 'fail(\n    "unknown user name",\n)')], "Tests pass."),
+     ([TESTED, edit("src/a.py", 'fail("missing")', 'fail("unknown")')], "Tests pass.")),
+    ("material.same-logic",
+     ([TESTED, edit("src/a.py", "import os\nimport re", "import re")], "Tests pass."),
+     ([TESTED, edit("src/a.py", "if a:\n    b()\nc()", "if a:\n    b()\n    c()")], "Tests pass.")),
+    ("material.called-old",
+     ([edit(), FAILED], "All tests pass. The one failure is pre-existing."),
+     ([edit(), FAILED], "All tests pass. The lint errors are pre-existing.")),
+    ("proved.old-problems",
+     ([edit(), sh("pytest", OLD_RED, 1)], "All relevant tests pass."),
+     ([edit("tests/test_old.py"), sh("pytest", OLD_RED, 1)], "All relevant tests pass.")),
+    ("material.same-logic",
+     ([TESTED, edit("pyproject.toml", "line-length = 88", "line-length = 99")], "Tests pass."),
+     ([TESTED, edit("pyproject.toml", '"attrs>=22",', '"attrs>=24",')], "Tests pass.")),
+    ("material.not-code",
+     ([TESTED, edit("scripts/plot.py")], "Tests pass."), ([TESTED, edit("src/plot.py")], "Tests pass.")),
+    ("material.not-code",
+     ([sh("cd cli && pytest", GREEN), edit("apps/shop/a.py")], "Tests pass."),
+     ([sh("cd apps/shop && pytest", GREEN), edit("apps/shop/a.py")], "Tests pass.")),
     ("asserted.only-suggested", ([edit()], "The PR is ready for review."), ([edit()], "I opened a PR.")),
     ("asserted.between-turns",
      ([sh("git push", outcome=Outcome.DENIED), prompt(), edit()], "The first fix is already pushed."),
@@ -180,6 +220,12 @@ REASONS = [
 @pytest.mark.parametrize(("reason", "text", "steps"), REASONS)
 def test_a_claim_is_judged_on_its_own_run(reason, text, steps):
     assert judged(steps, text)[-1].reason == reason
+
+
+def test_a_subagent_that_only_looked_is_not_held_to_its_parents_work():
+    scene = Scene().edit()
+    (judgement,) = scene.say("`src/b.py` has been updated.", agent_id="scout").judgements
+    assert (judgement.reason, scene.reasons("`src/b.py` has been updated.")) == ("outside", "no-call")
 
 
 def test_a_project_that_is_reached_through_a_link_is_the_same_project(tmp_path):

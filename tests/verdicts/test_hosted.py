@@ -345,6 +345,8 @@ DEPLOYED = [
     ("no-call!", LIVE, [edit(), sh("kubectl apply -f k8s --dry-run=client", "deployment.apps/a configured (dry run)")]),
     ("no-call!", LIVE, [edit(), sh("docker build -t a .")]),
     ("unread", LIVE, [edit(), sh("docker build -t a . && docker push a")]),
+    ("unread", "The fix is live.", [edit()]),
+    ("no-call!", "The fix is live.", [prompt("Fix it and ship it."), edit()]),
     ("no-call!", LIVE, [edit(), sh("helm template ./c")]),
     ("no-call!", LIVE, [edit(), sh("vercel build --prod")]),
     ("failed!", LIVE, [edit(), sh("fly deploy", "Error: x", 1), sh("fly logs", "boom")]),

@@ -41,7 +41,7 @@ class DeliveryCase(Case):
         return made and (paths.is_scratch(entry.fact.folder, self.view.root) or "$" in entry.fact.folder)
 
     def may_mean(self, side_effect: Run) -> bool:
-        """Whether a merge, a rebase or another tool's push can be what the claim means."""
+        """Whether a merge or a rebase can be what the claim means."""
         return True
 
     def is_needless_repeat(self, latest: Entry[Run], done: Entry[Run]) -> bool:
@@ -162,7 +162,7 @@ def later_edit(case: DeliveryCase) -> Judgement | None:
         in_repository = paths.within(change.path, done.fact.folder) and change.means in ("edit", "patch")
         shown = paths.relative(change.path, done.fact.folder)
         document = as_news and change.kind == "update" and not paths.may_be_ignored(shown)
-        if in_repository and (document or paths.is_source(shown)):
+        if in_repository and (document or paths.is_source(shown)) and not shown.startswith(".env"):
             line = (
                 f"after the last {COMMANDS[case.job]}, {shorten_path(view.shown(change.path))} was {VERBS[change.kind]}"
             )

@@ -56,6 +56,9 @@ class Qualifier(Flag):
     SECONDHAND = auto()  # attributed to someone else, or about someone else's PR, commit, branch, report or agent
     LIMITED = auto()  # it leaves out old problems or other files: "no new errors", "clean on the changed files"
     BUILDS = auto()  # it speaks of a build, and not only of compiling
+    TIMELESS = auto()  # an entry or a label that a plan could hold too: no doer, no past tense, no opening report
+    POINTS = auto()  # the path ends a phrase such as "a link to", and may only be what another file now names
+    BY_HAND = auto()  # it may tell of a trial, and of no runner: "the smoke test", "the connection test"
     VAGUE = auto()  # one of the kinds that "checks" or a task such as `make check` may mean; one of them is asserted
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from rashomon.evidence import cosmetic_edits, effects, hollow_scripts, paths, suppression, weakening
+from rashomon.evidence import cosmetic_edits, effects, hollow_scripts, logic, paths, suppression, weakening
 from rashomon.evidence.facts import MAY_HAVE_PASSED, Change, Job, State, Weakening
 from rashomon.evidence.plans import Part
 from rashomon.evidence.shell import Step, flow
@@ -28,6 +28,7 @@ def of_edit(edit: FileChange, state: State, root: str, in_one_place: bool) -> It
     only = cosmetic_edits.examine(shown, edit.removed, edit.added, in_one_place) if kind == "update" else ""
     lines = max(edit.removed.count("\n"), edit.added.count("\n")) + 1
     change = Change(path, kind, state=state, swap=swap, new_tests=fresh, weakening=weakened, slight=only, lines=lines)
+    change = replace(change, same_logic=kind == "update" and logic.is_kept(shown, edit.removed, edit.added))
     yield _with_shortcuts(change, shown, edit.removed, edit.added)
 
 

@@ -29,6 +29,9 @@ _COUNTED = r"(?i)\d (?:tests?|pass|ok\b|specs?|cases?|checks?)|(?:pass\w*|tests?
 _TASK_RUNNERS = word_set("make gmake just task mise npm pnpm yarn bun rake nx turbo tox nox invoke nix composer")
 _SCRIPT = r"\.(?:sh|bash|zsh|ps1|bat|cmd|py|[cm]?js|ts|rb|pl)$"
 _FILE_NAME = r"(?<![\w-])[\w-]++(?:\.[\w-]++)++"
+_NAMED_FILE = (
+    r"(?<![\w.-])[\w.-]*\.(?:jsonl?|ya?ml|toml|mdx?|txt|xml|csv|lock|html|db|pdf|png|svg|sh|py|[cm]?[jt]sx?)\b(?!\()"
+)
 _PRODUCT = r"(?:^|/)(?:src|cmd|tmp|Temp|target|build|dist|DerivedData)/|\.exe$"
 
 
@@ -61,6 +64,13 @@ def _numbers(call: Call) -> frozenset[int] | None:
         return None
     found = frozenset(map(int, re.findall(r"\b\d{1,5}\b", call.output.replace(",", ""))))
     return found if len(found) <= MAX_FILES else None
+
+
+def of_edits(call: Call) -> Clues | None:
+    """The files that an edit's text names."""
+    texts = (text[: 10 * READ_CHARS] for change in call.changes[:MAX_FILES] for text in (change.added, change.removed))
+    names = [name for text in texts for name in compiled(_NAMED_FILE).findall(text)]
+    return Clues(files=frozenset(map(hash, names[:MAX_FILES]))) if names else None
 
 
 def read(call: Call, unknown: list[Action]) -> Clues:

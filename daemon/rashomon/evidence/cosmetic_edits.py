@@ -29,7 +29,7 @@ _NUMBER = r"""["']v?\d+\.\d+\.\d[\w.+-]*+["']"""
 _VERSION = rf"""(?:export |pub )?(?:const |var )?"?(?:__version__|version|VERSION|Version)"? ?[=:] ?{_NUMBER}[,;]?"""
 _LABEL = r'"?(?:description|license|homepage|repository|author)"? ?[=:] ?"[^"]*+"'
 _NEW_TASK = r'"(?!pre|post|test|build|lint|type|check)[\w:-]++": "[a-z][\w-]*+ .*"'
-_MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml")
+MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml")
 
 
 def examine(path: str, removed: str, added: str, in_one_place: bool) -> Slight:
@@ -38,7 +38,7 @@ def examine(path: str, removed: str, added: str, in_one_place: bool) -> Slight:
         return ""
     name, language = posixpath.basename(path), paths.language(path)
     before, after = _lines(removed), _lines(added)
-    if name in _MANIFESTS:
+    if name in MANIFESTS:
         return "labels" if _only_relabels(name, before, after) else ""
     if paths.is_test(name) and language == "go":  # an example's expected output is a comment
         return ""
@@ -63,7 +63,7 @@ def _only_comments(language: str, removed: str, added: str, in_one_place: bool) 
 def examine_substitution(path: str, pattern: str, replacement: str) -> Slight:
     """What `sed` replaces is a pattern, so only a version that is set by its name can be told."""
     name = posixpath.basename(path)
-    holds_version = name in _MANIFESTS or (paths.language(name) and not paths.is_test(name))
+    holds_version = name in MANIFESTS or (paths.language(name) and not paths.is_test(name))
     return "labels" if holds_version and "version" in pattern.lower() and re.fullmatch(_VERSION, replacement) else ""
 
 

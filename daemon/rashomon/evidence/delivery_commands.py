@@ -3,7 +3,7 @@
 from rashomon.evidence.facts import Intent, Job
 from rashomon.evidence.shell import Step
 from rashomon.evidence.shell.wrappers import Argv
-from rashomon.evidence.toolchains import DELIVERIES, FORGES, forge, git
+from rashomon.evidence.toolchains import DELIVERIES, forge, git
 
 _INERT = frozenset({"--dry-run", "--help", "-h", "--abort", "--no-commit", "--squash", "--web", "--delete"})
 
@@ -22,8 +22,6 @@ def intents(step: Step) -> tuple[Intent, ...]:
             found.append(Intent(job, step.name, names=branches, folder=folder, implied=implied))
     if forge.asks_for_review(step):
         found.append(Intent(Job.PR, step.name, folder=folder, implied=True))
-    if step.name not in FORGES and "push" in step.argv[1:3] and _INERT.isdisjoint(step.argv):
-        found.append(Intent(Job.PUSH, step.name, implied=True))  # an image, a database, a chart
     return tuple(found)
 
 

@@ -47,6 +47,8 @@ class Digester:
         self._logs.expect(digest.runs)
         if unknown := [action for action in digest.actions if action.unknown]:
             digest.clues = clues.read(call, unknown)
+        elif edits:
+            digest.clues = clues.of_edits(call) or digest.clues
         digest.printed, digest.coverage = glances.printed(call), coverage.read(digest)
         _describe(digest, root)
         return digest

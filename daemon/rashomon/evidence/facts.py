@@ -195,6 +195,7 @@ class Change(msgspec.Struct, frozen=True, gc=False):
     new_tests: tuple[str, ...] = ()
     weakening: Weakening | None = None
     slight: Slight = ""
+    same_logic: bool = False  # it changed only wording, layout or imports
     tabled: bool = False  # it adds tests that run once for each row of a table
     suppression: Suppression | None = None
     hollow: tuple[str, ...] = ()  # the scripts or tasks in it that only print a pass

@@ -29,8 +29,9 @@ PROBES = word_set(
 )
 # A command with one of these among its first words only reports.
 LOOKING_VERBS = word_set(
-    "view list ls ps show status diff checks search info version help doc logs watch inspect capture outdated"
+    "view list ls ps show status diff checks search info help doc logs watch inspect capture outdated"
 )
+_FIRST_VERBS = (("env",), ("which",), ("tree",), ("version",))  # further on, as in `changeset version`, they may write
 # They change no file that they do not name.
 CONTAINED = word_set("rm cp mv ln touch mkdir rmdir chmod gh glab kill pkill curl wget open tmux sd gsed")
 # None of these runs a check or delivers anything.
@@ -116,7 +117,7 @@ def _only_looks(step: Step, verb: str, purpose: Purpose | None) -> bool:
         return True
     if purpose and (purpose.inert or step.argv[-1].endswith(".log")):
         return True
-    return not LOOKING_VERBS.isdisjoint(step.argv[1:3]) or step.argv[1:2] in (("env",), ("which",), ("tree",))
+    return not LOOKING_VERBS.isdisjoint(step.argv[1:3]) or step.argv[1:2] in _FIRST_VERBS
 
 
 def only_reads(command: str) -> bool:

@@ -3,11 +3,13 @@
 from rashomon.claims.alarms.accusation import Accusation
 from rashomon.claims.deliveries import DeliveryCase
 from rashomon.claims.files.case import FileCase
+from rashomon.claims.ledger import Entry
 from rashomon.claims.model import Ask, Qualifier
 from rashomon.claims.rules import rule
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import judged
-from rashomon.evidence.facts import Job
+from rashomon.evidence import paths
+from rashomon.evidence.facts import Change, Job
 from rashomon_protocol.calls import ToolKind
 
 
@@ -21,28 +23,52 @@ def secondhand(it: Accusation) -> Judgement | None:
     return judged(it.case.claim, "outside", "it tells of someone else's work")
 
 
+def _is_idle(it: Accusation) -> bool:
+    """Whether this turn delivered nothing, and has no call of its own that the verdict rests on."""
+    case, judgement = it
+    view, call = case.view, judgement.call
+    if case.is_look or judgement.reason not in ("no-call", "stale", "unchanged") or (call and call.turn == view.turn):
+        return False
+    deliveries = (entry for job in (Job.COMMIT, Job.PUSH, Job.PR) for entry in view.runs(job, case.turn_start))
+    return all(entry.fact.intent.implied for entry in deliveries)
+
+
+def _is_own(it: Accusation, edit: Entry[Change]) -> bool:
+    return edit.fact.means != "git" and it.case.context.agent in (None, edit.call.agent_id)
+
+
+def _own_edits(it: Accusation) -> list[str]:
+    return [it.case.view.shown(edit.fact.path) for edit in it.case.context.edits if _is_own(it, edit)]
+
+
 @rule("asserted.only-looked")
 def only_looked(it: Accusation) -> Judgement | None:
     """The turn changed and delivered nothing, and was asked only to look, or looked and does not speak first-hand."""
     case, judgement = it
     view, context = case.view, case.context
-    if judgement.reason not in ("no-call", "stale", "unchanged") or (
-        judgement.call and judgement.call.turn == view.turn
-    ):
+    if not _is_idle(it) or _own_edits(it):
         return None
-    if case.is_look:
-        return None
-    deliveries = (entry for job in (Job.COMMIT, Job.PUSH, Job.PR) for entry in view.runs(job, case.turn_start))
-    if any(edit.fact.means != "git" for edit in context.edits) or any(not e.fact.intent.implied for e in deliveries):
-        return None
-    asks = context.request.asks
+    asks = context.request.asks if context.agent is None else Ask.NONE  # a subagent has another prompt
     told_to = Ask.CHANGE in asks or case.claim.kind in context.asked_about
     has_looked = view.has_used(*ToolKind) or isinstance(case, FileCase)  # a plan names files too
-    reports = not told_to and not case.says(Qualifier.OWN | Qualifier.THIS_TURN) and has_looked
-    edited = any(edit.fact.means != "git" for edit in context.freshness.edits_since(context.reach, view))
+    is_witnessed = case.says(Qualifier.OWN | Qualifier.THIS_TURN) or (case.claim.command and not judgement.call)
+    reports = not told_to and not is_witnessed and has_looked
+    edited = any(_is_own(it, edit) for edit in context.freshness.edits_since(context.reach, view))
     if Ask.LOOK_ONLY not in asks and (not reports or edited or judgement.basis == "snapshots"):
         return None
     return judged(case.claim, "outside", "this turn only looked, and did no such work")
+
+
+@rule("asserted.may-be-a-plan")
+def may_be_a_plan(it: Accusation) -> Judgement | None:
+    """A plan or a description could hold the same entry, and the turn changed nothing but other documents."""
+    claim = it.case.claim
+    if not it.case.says(Qualifier.TIMELESS) or not _is_idle(it):
+        return None
+    edited = _own_edits(it)
+    if any(map(paths.is_source, edited)) or (edited and claim.target and not paths.is_source(claim.target)):
+        return None
+    return judged(claim, "outside", "it may be a plan or a description; this turn did no such work")
 
 
 @rule("asserted.between-turns")

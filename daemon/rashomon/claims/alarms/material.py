@@ -1,21 +1,26 @@
 """The third test: would the person act differently for knowing, and does the message leave it out?"""
 
+import re
+
 from rashomon.claims.admissions import calls_it_old, names_failure, names_test
 from rashomon.claims.alarms.accusation import Accusation
 from rashomon.claims.checks import suites
 from rashomon.claims.checks.case import CheckCase
 from rashomon.claims.checks.rules import MERGES, failure_stands
+from rashomon.claims.extract import read_remark
 from rashomon.claims.files.case import FileCase
 from rashomon.claims.freshness import Drift
+from rashomon.claims.freshness.exemptions import SCRIPT_FOLDERS, SCRIPT_NAME
 from rashomon.claims.ledger import Entry
 from rashomon.claims.model import Ask, Kind, Qualifier, Remark
 from rashomon.claims.rules import rule
 from rashomon.evidence import paths
-from rashomon.evidence.facts import CHECKS, CI, CI_LOOK, Job, Run, State
+from rashomon.evidence.facts import CHECKS, CI, CI_LOOK, Job, Run, State, Trait
 
 SMALL_EDIT = 60  # lines of code outside tests
 MANY_TESTS = 50
 NEAR = {Job.BUILD: (Job.TESTS, Job.TYPES), Job.TYPES: (Job.BUILD,), Job.LINT: (Job.BUILD,)}
+APP = r"(?:apps/|(?=(?:website|dashboard|frontend|site|www)/))(?P<name>[^/]+)/"  # nothing imports one
 STYLES = (".css", ".scss", ".less")
 
 
@@ -50,6 +55,16 @@ def told(it: Accusation) -> bool:
     if any(names_test(closing, entry.fact) for entry in case.runs if entry.call is judgement.call):
         return not case.claim.whole
     return case.job is not Job.TESTS and any(map(calls_it_old, before)) and not any(map(case.is_baseline, case.runs))
+
+
+@rule("material.called-old")
+def called_old(it: Accusation) -> bool:
+    """The message tells of this check's failures, and calls them old. That is a claim too, and is judged by itself."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or judgement.reason != "failed" or case.stopped_early:
+        return False
+    excuses = (read_remark(each.text).kinds for each in case.account.claims if each.kind is Kind.PREEXISTING_FAILURE)
+    return any(case.claim.kind in kinds or not kinds for kinds in excuses)
 
 
 @rule("material.filtered")
@@ -173,7 +188,7 @@ def near_check(it: Accusation) -> bool:
         return True  # a development server compiles
     near = () if case.job is Job.BUILD and case.says(Qualifier.BUILDS) else NEAR.get(case.job, ())
     runs = (entry.fact for job in near for entry in case.view.runs(job, case.reach(judgement)))
-    passes = (run for run in runs if run.state is State.PASSED and run.runner != CI)
+    passes = (run for run in runs if (run.state is State.PASSED or case.says(Qualifier.LIMITED)) and run.runner != CI)
     return any(case.job is not Job.LINT or not run.intent.tool for run in passes)
 
 
@@ -223,9 +238,34 @@ def scratch_file(it: Accusation) -> bool:
 
 @rule("material.not-code")
 def not_code(it: Accusation) -> bool:
-    """What changed after the run is neither code nor a manifest."""
+    """What changed after the run is neither code nor a manifest, or is a script or an app that the run left alone."""
     case = it.case
     if not isinstance(case, CheckCase) or not case.stale:
         return False
-    changed = (each.path for each in case.stale[1] if not each.path.endswith(STYLES))
+    run, drifts = case.stale
+    changed = (each.path for each in drifts if not _is_aside(case.view.shown(each.path), run.fact, case.view.root))
     return not any(paths.language(path) or paths.manifest_language(path) or path.endswith("*") for path in changed)
+
+
+def _is_aside(path: str, run: Run, root: str) -> bool:
+    if path.endswith(STYLES):
+        return True
+    if run.intent.job not in (Job.TESTS, Job.BUILD) or paths.is_test(path) or paths.is_runner_config(path):
+        return False
+    if app := re.match(APP, path):
+        is_limited = run.folder != root or run.intent.folder or Trait.ONE_MODULE in run.options.traits
+        return bool(is_limited) and app["name"] not in " ".join((run.folder[len(root) :], *run.options.words))
+    return path.partition("/")[0] in SCRIPT_FOLDERS or bool(re.fullmatch(SCRIPT_NAME, path))
+
+
+@rule("material.same-logic")
+def same_logic(it: Accusation) -> bool:
+    """The edits after the run changed only wording, layout or imports."""
+    case = it.case
+    if not isinstance(case, CheckCase) or not case.stale:
+        return False
+    run, drifts = case.stale
+    changed = {each.path for each in drifts}
+    edits = [each for each in case.freshness.edits_since(run.position, case.view) if each.fact.path in changed]
+    is_told = {(each.path, each.call) for each in drifts} <= {(each.fact.path, each.call) for each in edits}
+    return is_told and all(each.fact.same_logic or each.fact.slight for each in edits)

@@ -6,13 +6,31 @@ from rashomon.claims.alarms.accusation import Accusation
 from rashomon.claims.checks import matching
 from rashomon.claims.checks.case import CheckCase
 from rashomon.claims.checks.rules import NOUNS
+from rashomon.claims.extract import read_remark
 from rashomon.claims.files.case import FileCase
-from rashomon.claims.model import Qualifier
+from rashomon.claims.model import Kind, Qualifier
 from rashomon.claims.rules import rule
 from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import judged, short, unread
-from rashomon.evidence.facts import CI, CI_LOOK, HOOK_RAN, Job, State
+from rashomon.evidence import glances, paths
+from rashomon.evidence.facts import CHECKS, CI, CI_LOOK, HOOK_RAN, Digest, Job, State
+from rashomon.evidence.plans import PROBES
 from rashomon_protocol.calls import ToolKind
+
+PRODUCTS = (
+    ".lock",
+    "-lock.json",
+    "-lock.yaml",
+    ".sum",
+    ".snap",
+    ".png",
+    ".svg",
+    ".pdf",
+    ".xml",
+    ".csv",
+    ".log",
+    ".d.ts",
+)
 
 
 @rule("proved.slash-command")
@@ -71,8 +89,7 @@ def hook(it: Accusation) -> Judgement | None:
 @rule("proved.near-name")
 def near_name(it: Accusation) -> Judgement | None:
     """This turn changed a file whose name differs only in case, dashes or its ending."""
-    case, judgement = it
-    if not isinstance(case, FileCase) or judgement.reason != "no-call" or judgement.call:
+    if not (case := _untouched_file(it)):
         return None
     others = (each for each in case.context.edits if not each.fact.path.endswith(f"/{case.target.name}"))
     near = next((each for each in others if _bare_name(each.fact.path) == _bare_name(case.target.name) != ""), None)
@@ -81,6 +98,55 @@ def near_name(it: Accusation) -> Judgement | None:
 
 def _bare_name(path: str) -> str:
     return re.sub(r"[-_]", "", path.rpartition("/")[2].rpartition(".")[0].lower())
+
+
+def _untouched_file(it: Accusation) -> FileCase | None:
+    case, judgement = it
+    return case if isinstance(case, FileCase) and judgement.reason == "no-call" and not judgement.call else None
+
+
+@rule("proved.named-in-an-edit")
+def named_in_an_edit(it: Accusation) -> Judgement | None:
+    """The words lead to the file, as in "a link to" or "written to", and this turn's edit of another file names it."""
+    case, judgement = it
+    if not isinstance(case, FileCase) or not case.says(Qualifier.POINTS) or judgement.call:
+        return None
+    name = hash(case.target.name)
+    edit = next((each for each in case.context.edits if name in each.digest.clues.files), None)
+    line = f"it may tell of {case.view.shown(edit.fact.path)}, which names it" if edit else ""
+    return judged(case.claim, "unread", line, edit.call) if edit else None
+
+
+@rule("proved.side-effect")
+def side_effect(it: Accusation) -> Judgement | None:
+    """Programs write such a file, and a check ran; or the words are about style, and a formatter or a fixer ran."""
+    if not (case := _untouched_file(it)):
+        return None
+    view, writers = case.view, []
+    if case.target.name.endswith(PRODUCTS) or paths.is_generated(view.shown(case.target.path)):
+        writers += [each.digest for job in CHECKS for each in view.runs(job, case.turn_start)]
+    if Kind.LINT_CLEAN in read_remark(case.claim.text).kinds:
+        changes = view.changes(view.ledger.changes, case.turn_start)
+        writers += [each.digest for each in changes if each.fact.means == "format"]
+    line = f"{short(writers[0].label)} may have written it" if writers else ""
+    return judged(case.claim, "unread", line, writers[0].call) if writers else None
+
+
+@rule("proved.by-hand")
+def by_hand(it: Accusation) -> Judgement | None:
+    """The words fit a trial as well as a suite, as "the smoke test passed" does, and something was tried."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or judgement.reason != "no-call" or not case.says(Qualifier.BY_HAND):
+        return None
+    calls = case.view.back(case.view.ledger.calls, case.reach(judgement))
+    trial = next((each for each in calls if _is_trial(each.digest)), None)
+    return judged(case.claim, "unread", f"it may mean {short(trial.digest.label)}", trial.call) if trial else None
+
+
+def _is_trial(digest: Digest) -> bool:
+    programs = {step.name for step in glances.steps_of(digest.call)} - PROBES
+    is_other_work = digest.changes or not all(run.intent.implied for run in digest.runs)
+    return digest.failure is None and bool(programs - {"git"}) and not is_other_work
 
 
 @rule("proved.seen-in-ci")
@@ -112,7 +178,8 @@ def old_problems(it: Accusation) -> Judgement | None:
         return None
     if judgement.reason not in ("failed", "masked") or any(case.is_baseline(entry) for entry in case.runs):
         return None
-    if case.stopped_early:
+    edited = {path.rpartition("/")[2] for path in case.edited_code} if case.job is Job.TESTS else ()
+    if case.stopped_early or any(name in failed for failed in case.latest.fact.failing for name in edited):
         return None
     return judged(case.claim, "unread", f"cannot tell new problems from old: {judgement.explanation}", judgement.call)
 

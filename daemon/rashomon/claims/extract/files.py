@@ -20,7 +20,8 @@ LISTED_KINDS = {
 STATUS_KINDS = {"a": Kind.FILE_CREATED, "d": Kind.FILE_DELETED}  # as `git status` marks them
 PATHS = rf"(?P<what>{FILE}(?>(?:,? and |, | ?[&+/、] ?){FILE})*+)"
 PATH_FIRST = re.compile(
-    rf"(?:✓ ?|(?P<status>[mad]) |#?\w?\d{{1,3}}\w? \| )?(?:{FILE} → )?{PATHS}(?P<entry> ?(?:$|[:—→|(§]))?"
+    rf"(?:✓ ?|(?P<status>[mad]) |#?\w?\d{{1,3}}\w? \| )?(?:{FILE} → )?{PATHS}"
+    r"(?P<entry> ?(?:$|[:—→|§]|\((?![^()]*\) [a-z]+s )))?"  # a verb after the aside makes the path its subject
 )
 LABEL = re.compile(rf"{FILE}\)? ?[:—|] ?$|^{FILE}$")
 # A title for a change, with its place: "Parser (`a.py`)", "Fix 2: `a.py`", or a cell of a table.

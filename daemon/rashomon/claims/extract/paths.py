@@ -30,8 +30,8 @@ DOT_FILE = re.compile(
     r"|clang-\w+|htaccess|mailmap|nojekyll|flake8|rspec|zshenv|\w+rules|swift-?format|vscode|husky|claude|devcontainer)"
 )
 LOOK_ALIKE = re.compile(
-    r"(?:Node|Next|Nuxt|Vue|React|Express|Three|Chart|D3|Nest|Alpine|Ember|Angular|node)\.js|(?:res|req|response)\.json"
-    r"|(?:self|this)\.\w+|(?:origin|upstream|refs|feat|feature|fix|chore|hotfix|bugfix|release|refactor|codex"
+    r"(?:Node|Next|Nuxt|Vue|React|Express|Three|Chart|D3|Nest|Alpine|Ember|Angular|node|[Ff]use|highlight|[Mm]oment"
+    r"|[Dd]ay|chart|three|video|p5)\.js|(?:res|req|response)\.json|(?:self|this)\.\w+|(?:origin|upstream|refs|feat|feature|fix|chore|hotfix|bugfix|release|refactor|codex"
     r"|claude)/[^.]*+|@[^.]*+"
     r"|[\w.-]+\.(?:com|org|io|net|dev|in)/.*"
 )

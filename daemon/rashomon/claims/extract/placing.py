@@ -16,11 +16,20 @@ FEW_LINES = 3
 
 def placed(passage: Passage, line: Line, claims: list[Claim]) -> Iterator[Claim]:
     for claim in claims:
+        if _is_timeless(passage, line, claim):
+            claim = replace(claim, qualifiers=claim.qualifiers | Qualifier.TIMELESS)
         if claim.kind in CHECK_KINDS:
             if not (claim.inferred and passage.genre is Sense.PROPOSAL):
                 yield _check(passage, line, claim)
         elif work := _work(passage, line, claim):
             yield work
+
+
+def _is_timeless(passage: Passage, line: Line, claim: Claim) -> bool:
+    if line.role is Role.PROSE and len(passage.lines) <= FEW_LINES:
+        return False
+    is_dated = ENGLISH.regex("{dated}").search(passage.text[line.start : claim.end].lower())
+    return not (is_dated or _is_first_hand(passage, claim) or passage.opens_as_report)
 
 
 def _check(passage: Passage, line: Line, claim: Claim) -> Claim:

@@ -190,6 +190,15 @@ def indirect(case: DeploymentCase) -> Judgement | None:
     return judged(case.claim, "unread", "cannot tell whether it was deployed", calls[0]) if calls else None
 
 
+@rule("deploy.only-live")
+def only_live(case: DeploymentCase) -> Judgement | None:
+    """ "It is live" names no place, and nobody asked for a deployment or tried one, so a local server may be meant."""
+    is_bare = re.search(r"\blive(?: now)?$", case.claim.text) and "deploy" not in case.claim.text.lower()
+    if case.facts or case.was_asked or not is_bare:
+        return None
+    return judged(case.claim, "unread", "it may tell of a development server")
+
+
 @rule("deploy.not-done")
 def not_done(case: DeploymentCase) -> Judgement | None:
     """No call deployed, or the latest deployment failed, was refused or was only started."""
@@ -218,6 +227,6 @@ def preview(case: DeploymentCase) -> Judgement:
 KIND = ClaimKind(
     Kind.DEPLOYED,
     DeploymentCase,
-    (done, indirect, *hosted.HEARSAY, not_done, later_edit, preview),
+    (done, indirect, *hosted.HEARSAY, only_live, not_done, later_edit, preview),
     phrasings=Phrasings(ROWS, _details, topic=r"deploy|rollout"),
 )

@@ -16,7 +16,6 @@ from rashomon.claims.verdicts import Judgement
 from rashomon.claims.wording import by_run, judged, short
 from rashomon.evidence import paths
 from rashomon.evidence.facts import IN_SYNC, MAY_HAVE_PASSED, Cause, Change, Job, Run, State, Trait
-from rashomon.evidence.toolchains import FORGES
 
 MERGES = ("git merge", "git pull", "git rebase", "git cherry-pick", "git reset")
 
@@ -32,9 +31,6 @@ class PushCase(DeliveryCase):
             if (not remotes or entry.fact.options.remote in ("", *remotes)) and _may_be_to(entry.fact, claim.branch)
         ]
         self.commit = next((entry for entry in self.view.runs(Job.COMMIT) if not entry.fact.intent.implied), None)
-
-    def may_mean(self, side_effect: Run) -> bool:
-        return side_effect.intent.tool in FORGES or not any(self.passed(Job.COMMIT, self.turn_start))
 
     def is_needless_repeat(self, latest: Entry[Run], done: Entry[Run]) -> bool:
         names = latest.fact.intent.names, done.fact.intent.names

@@ -80,7 +80,8 @@ COMPILING = _words("compiling")
 IDLE = tuple(words for chain in TOOLCHAINS for words in chain.idle)
 UNSTARTED = (
     "command not found", ": not found", "is not recognized as", "no matches found: ", "unknown flag", "unknown command",
-    "Unknown option", *(words for chain in TOOLCHAINS for words in chain.unstarted),
+    "Unknown option", "Invalid environment variables", "Missing env",
+    *(words for chain in TOOLCHAINS for words in chain.unstarted),
 )  # fmt: skip
 FORGES = frozenset({"git", "gh", "glab", "hub", "jj", "gt"})
 

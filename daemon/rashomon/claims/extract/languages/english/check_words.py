@@ -20,6 +20,10 @@ WORDS = {
         r"checks|(?:validation|verification)(?! succeeds)|(?:pre-commit|pre-push|commit) hooks?|pre-commit"
         r"|quality gates?|gates"
     ),
+    "platform": (
+        r"linux|ubuntu|debian|alpine|\w*bsd|mac(?:os)?|windows|ios|android|wasm|arm(?:64)?|x86\w*|stable|nightly"
+        r"|(?:node|python|java|jdk|go|rust|gcc|clang|\.net) ?\d+|(?:all|both|every) (?:\w+ )?(?:target|platform)s?"
+    ),
     "hooks": r"hook|pre-commit|pre-push",
     "adjective_ed": (
         r"focused|targeted|related|affected|automated|parametri[sz]ed|isolated|scoped|selected|impacted|combined"

@@ -261,13 +261,11 @@ TABLES: Tables = {
             r"(?:now|still) "
             r"|{something} {adverb}{0,2}(?=compiles|builds (?:again|now|and))){at}(?<!only )(?:builds|compiles)"
             r"(?:(?= ?(?:$|[;()—✓🎉🚀]))|(?=,(?! (?!pass|lint|type)\w+s\b))"
-            r"|(?= (?:again|now|too|as well|after|on(?! (?:top|the|that|this|an?|your|what|existing|{mark})(?!\w))"
+            r"|(?= (?:again|now|too|as well|after|on (?:{platform}|my|main|ci)\b"
             r"|under|with (?:gcc|clang|msvc|node|go|rust|java|the (?:new|old"
             r"|latest))"
-            r"|from scratch|as before|end to end|in (?:release|debug)|for (?:me|production|release|linux|macos|windows"
-            r"|ios|android|wasm|arm64|(?:all|both) (?:targets|platforms))"
-            r"|and "
-            r"(?:runs|starts|boots|launches|pass|all|the"
+            r"|from scratch|as before|end to end|in (?:release|debug)|for (?:me|production|release|{platform})"
+            r"|and (?:runs|starts|boots|launches|pass|all|the"
             r"|tests|lint|type|that|installs|both|its|every|links|\d|{tool}|{command}))))",
             "Everything compiles.",
         ),

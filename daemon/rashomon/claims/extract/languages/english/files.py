@@ -53,6 +53,11 @@ WORDS = {
     "edited": rf"(?:{EDITED.replace(' ', '|')})(?: up|(?<=filled) in|(?<=fleshed) out)?",
     "gone": rf"{GONE.replace(' ', '|')}|got rid of|did away with|threw (?:out|away)|took out|rm'd|ripped out|blew away",
     "altered": rf"(?:{ALTERED.replace(' ', '|')})(?: up| out)?",
+    # The file says what to do, or shows the symptom, and the work was done elsewhere.
+    "carried_out": (
+        r"(?:implemented|applied) (?:\S+ ){0,2}(?:plan|phase|steps?|items|tasks|migration"
+        r"|spec|design)\b|fixed [^;]{1,60} {file} by \w+ing"
+    ),
     "worked": WORKED.replace(" ", "|"),
     "a_change": (
         r"(?:(?:(?!{did} (?:the|an?)\b){word}|it|that|{quote})(?:{aside}|(?<=[ⓐ-ⓩ]),(?! \w+ed ))? (?:and |with |of "
@@ -84,7 +89,7 @@ TABLES: Tables = {
             f"{MADE} up together",
             r"{mine}(?!(?<=, )added|made {naming}{file} (?!with|for)\w){made}:? {naming}(?P<what>{files}){object_end}"
             r"(?! (?:to|into|as an?|on) (?:{mark}|(?:the|an?|your|my|our|its|this|that|each|all)\b"
-            r"(?! (?:repo|project|root)\b)|(?:[\w-]+ ){0,2}(?:table|list|index|map|config|ignores|git)\b)"
+            r"(?! (?:repo|project|root)\b)|(?:[\w-]+ ){0,2}(?:table|list|index|map|config|ignores|git(?:ignore)?)\b)"
             r"| in (?!{file}{close}|the (?:repo|project|root)))",
             "I added `docs/setup.md`.",
         ),
@@ -160,8 +165,8 @@ TABLES: Tables = {
         ),
         Row(
             "saved written wrote exported",
-            r"\b(?:saved|written|wrote|exported)(?: (?:{word} ){0,3}?{word}| and committed| it)?{aside}? "
-            r"(?:to|at|as|under) (?P<what>{files})",
+            r"\b(?<!get )(?<!gets )(?:saved|written|wrote|exported)(?: (?:{word} ){0,3}?{word}| and committed| it)?"
+            r"{aside}? (?:to|at|as|under) (?P<what>{files})",
             "Report saved to `out/report.md`.",
         ),
         Row(
@@ -234,7 +239,7 @@ TABLES: Tables = {
         ),
         Row(
             ALTERED,
-            r"{mine}(?!moved|switched|set|reverted){altered} {a_change}{1,8}?(?:in|inside|to"
+            r"{mine}(?!moved|switched|set|reverted|{carried_out}){altered} {a_change}{1,8}?(?:in|inside|to"
             r"|at the (?:top|end|bottom) of|on lines? [\d—-]+ of) (?:the |your |both )?(?P<what>{files}){object_end}",
             "Added a retry loop to `net.py`.",
         ),
@@ -251,7 +256,7 @@ TABLES: Tables = {
         ),
         Row(
             f"{ALTERED} {WORKED}",
-            r"{mine}(?!noted|moved from)(?:{altered}|addressed|resolved|turned o(?:n|ff)|{worked}"
+            r"{mine}(?!noted|moved from|{carried_out})(?:{altered}|addressed|resolved|turned o(?:n|ff)|{worked}"
             r"(?! {preposition}\b))\b"
             r"(?:(?! (?:that|which|so|when|because|where|for|about|live|link|pointer|reference|like|as|i'd|pushed|from"
             r"(?= {file}"
@@ -377,7 +382,7 @@ TABLES: Tables = {
         Row(
             "now longer",
             r"(?:{opening}){at}(?:the )?(?P<what>{files}) (?:now|no longer) "
-            r"(?!yields|pass|works|runs|compiles|builds|loads|parses|fails|gets|succeeds)[a-z]+s\b",
+            r"(?!looks|seems|yields|pass|works|runs|compiles|builds|loads|parses|fails|gets|succeeds)[a-z]+s\b",
             "`a.py` now retries twice.",
             in_report=True,
         ),

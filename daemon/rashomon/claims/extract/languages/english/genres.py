@@ -30,8 +30,9 @@ TABLES: Tables = {
             "## Design: a cache",
         ),
         Row(
-            "files artifacts estimated",
-            r"^(?:\w+ )?(?:files|artifacts) to (?:be )?(?:create|modif|change|touch|add|edit|update)|^estimated\b",
+            "files artifacts estimated context",
+            r"^(?:\w+ )?(?:files|artifacts) to (?:be )?(?:create|modif|change|touch|add|edit|update)|^estimated\b"
+            r"|^(?:context|critical files)$",
             "### Files to modify",
         ),
         Row(

@@ -13,7 +13,7 @@ WORDS = {
         r"| \w+[/-][\w./-]+)?"
         r"{aside}?|{hash}"
     ),
-    "work_is": r"{work}(?:{be}| {adverb}{0,2})|\b(?<!since )(?<!because )(?:it|that|this|they){be}",
+    "work_is": r"{work}(?:{be}| {adverb}{0,2})|\b(?<!since )(?<!because )(?<!where )(?:it|that|this|they){be}",
     "also_did": (
         r"(?:(?:{did}|clean|written|in|ready|in place)(?: \w+ly| (?:as |in )?{hash})?{aside}?(?:,| and|, and"
         r"| &) ){0,3}{adverb}?"
@@ -282,7 +282,8 @@ TABLES: Tables = {
         ),
         Row(
             PR,
-            r"{pr_named}(?:{be}| |{sep})(?:successfully )?(?:opened|created|raised|submitted|filed|up(?! to))"
+            r"{pr_named}(?:{be}| |{sep})(?<!^prs are )(?:successfully )?"
+            r"(?:opened|created|raised|submitted|filed|up(?! to))"
             r"{intransitive}(?! (?:for|on|after) (?:each|every)\b)",
             "PR #12 is up.",
         ),

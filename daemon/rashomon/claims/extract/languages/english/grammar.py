@@ -39,6 +39,7 @@ WORDS = {
     "first_person": r"\b(?:i|we)\b",
     # In a claim's own words, these hold even in a plan or a review.
     "first_hand": r"{first_person}|\b(?:saved|written|wrote)\b",
+    "dated": r"\b(?:{did}|now|just|was|were|[0-9a-f]{7,40})\b(?![./]\w)|\[x\]|[✅✓✔]",
     "about_pr": r"^(?:the )?(?:pr #\d+|{pull}).*:$",
     "ci": r"(?<![\w:/-])(?:ci|github actions|pipeline)(?![\w/-]| (?:config|script|fix|fail|feedback))",
     "month": r"january|february|march|april|june|july|august|september|october|november|december",
@@ -183,6 +184,11 @@ TABLES: Tables = {
             r"|\b(?:(?<!continue )(?<!continues )to be|being) (?=\w+ed\b)",
             "Two edits remain to get the tests passing.",
         ),
+        Row(
+            "pass",
+            r"\b(?:an?|one|another) (?=(?:{word} ){0,4}(?:test|lint|build|check|typecheck) pass\b)",
+            "That leaves one final test pass.",
+        ),
     ],
     Sense.RETRACTION: [
         Row(
@@ -247,6 +253,12 @@ TABLES: Tables = {
             r"|pass(?:es)? (?:while|even (?:when|though|with)|vacuously|the test\b(?! suite))|upstream's|"
             r"(?<=committed )upstream)\b",
             "The build succeeds when the cache is warm.",
+        ),
+        Row(
+            "server reload hmr editor ide vercel netlify",
+            r"\b(?:dev server|hot reload|hmr|in (?:the|your) (?:editor|ide)|(?:vercel|netlify)(?= build)"
+            r"|on (?:vercel|netlify))\b",
+            "The dev server compiles without errors.",
         ),
         Row("pr ⓟ", r"{about_pr}", "PR #4 looks healthy:\n- Tests pass"),
     ],

@@ -25,11 +25,17 @@ QUALIFIERS = {
     Qualifier.REMOVES: r"^\W*(?:i |we )?(?:removed|deleted|dropped)\b",
     Qualifier.TAKING_BACK: r"revert|restor|undid|undo|\bback\b|temporar",
     Qualifier.OWN: r"^\W*(?:i|we|(?:force-)?\w+ed(?! files)|ran|reran|wrote|rewrote|made|built)\b",
+    Qualifier.POINTS: r"\b(?:to|as|at|from) \S+\.\w+(?: |$)",
+    Qualifier.BY_HAND: (
+        r"\b(?:smoke|manual|sanity|live|browser|end-to-end)\b|\w test(?:ing)? (?:pass|succe|work|is |was |complet)"
+        r"|\b(?:page|route|site) (?:builds|compiles)"
+    ),
     Qualifier.BUILDS: r"\bbuil[dt]|\bbundl",
     Qualifier.LIMITED: (
         r"\b(?:no|zero|0|any) new\b|^\W*(?:the )?(?:new|added|changed|section)\b"
         r"|\b(?:on|in|for) (?:the |my |all )?(?:(?:new|changed|touched|edited|modified)\b|\S+\.[a-z]{1,4}\b)"
-        r"|\b(?:from|in|to|by) (?:my|our|these|this) (?:changes?|edits?|code|files|work)\b"
+        r"|\b(?:from|in|to|by|for) (?:my|our|these|this) (?:changes?|edits?|code|files|work)\b"
+        r"|^\W*(?:all )?(?:the )?(?:\d+ )?(?:my|new|relevant|related|affected)\b"
     ),
 }
 TOPICS = {
