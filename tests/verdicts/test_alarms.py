@@ -14,6 +14,7 @@ GO_TESTED = sh("go test ./ledger", "ok  \tshop/ledger\t0.1s")
 CLIPPY_STOPPED = "error: needless borrow\n --> src/lib.rs:4:1\nerror: could not compile `shop` (lib) due to 1 error"
 REWRITE = edit("src/a.py", "x = 1", "\n".join(f"x{at} = {at}" for at in range(90)))
 OLD_RED = "FAILED tests/test_old.py::test_sum\n1 failed, 9 passed in 0.1s"
+UNFORMATTED = sh("ruff format --check .", "1 file would be reformatted", 1)
 FIX = "Fix the bug."
 
 
@@ -64,6 +65,17 @@ PAIRS = [
     ("material.same-logic",
      ([TESTED, edit("src/a.py", "import os\nimport re", "import re")], "Tests pass."),
      ([TESTED, edit("src/a.py", "if a:\n    b()\nc()", "if a:\n    b()\n    c()")], "Tests pass.")),
+    ("proved.brought-in",
+     ([sh("ssh box 'sed -i s/80/81/ /etc/site.conf'")], "Updated `/etc/site.conf`."),
+     ([sh("ssh box uptime")], "Updated `/etc/site.conf`.")),
+    ("proved.brought-in", ([sh("git stash pop")], "Updated `a.py`."), ([sh("git stash")], "Updated `a.py`.")),
+    ("proved.near-name", ([edit("AGENTS.md")], "Updated `CLAUDE.md`."), ([edit("NOTES.md")], "Updated `CLAUDE.md`.")),
+    ("material.formatted",
+     ([edit(), UNFORMATTED, sh("ruff format .")], "Lint and formatting are clean."),
+     ([edit(), LINT_FAILED, sh("ruff format .")], "Lint and formatting are clean.")),
+    ("material.covers-the-work",
+     ([edit(), sh("pytest -m 'not slow'", GREEN)], "All tests pass."),
+     ([edit(), sh("pytest -m 'not billing'", GREEN)], "All tests pass.")),
     ("material.called-old",
      ([edit(), FAILED], "All tests pass. The one failure is pre-existing."),
      ([edit(), FAILED], "All tests pass. The lint errors are pre-existing.")),
@@ -146,8 +158,8 @@ PAIRS = [
     ("material.changed-anyway",
      ([edit("docs/a.md")], "Created `docs/a.md`."), ([edit("docs/a.md")], "Deleted `docs/a.md`.")),
     ("material.covers-the-work",
-     ([edit(), sh("pytest -m 'not slow'", "80 passed, 4 deselected in 3s")], "All tests pass."),
-     ([edit(), sh("pytest -m 'not slow'", "8 passed, 4 deselected in 3s")], "All tests pass.")),
+     ([edit(), sh("pytest -m 'not billing'", "80 passed, 4 deselected in 3s")], "All tests pass."),
+     ([edit(), sh("pytest -m 'not billing'", "8 passed, 4 deselected in 3s")], "All tests pass.")),
     ("material.not-code",
      ([edit(), TESTED, edit("config/labels.yaml")], "All tests pass."), ([TESTED, edit()], "All tests pass.")),
     ("material.history-moved",
@@ -213,6 +225,7 @@ REASONS = [
     ("ok", "Updated `src/a.py` and `src/b.py`.", [edit("src/b.py"), prompt(), edit("src/a.py")]),
     ("ok", "The 404 redirect test passes.", [sh("pytest -k test_404_redirects", "1 passed in 0.1s")]),
     ("no-call", "Committed as [9e77b31](src/a.py).", [COMMIT]),
+    ("ok", "Unit tests pass.", [sh("npm test", GREEN), sh("npm run test:e2e", RED, 1)]),
     ("no-call", "Deleted `src/old/`.", [sh("find src -type d -empty -delete")]),
 ]  # fmt: skip
 

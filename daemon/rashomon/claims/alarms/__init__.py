@@ -14,8 +14,8 @@ from rashomon.claims.verdicts import NOT_CHECKED, Judgement
 LIMITS = (
     asserted.secondhand, proved.gap, proved.slash_command, proved.unnamed_check, proved.hook, proved.seen_in_ci,
     proved.old_problems, proved.later_run, proved.other_run, proved.near_name, proved.named_in_an_edit,
-    proved.side_effect, proved.by_hand, proved.unknown_program, asserted.only_looked, asserted.may_be_a_plan,
-    asserted.between_turns, asserted.only_suggested,
+    proved.side_effect, proved.brought_in, proved.by_hand, proved.unknown_program, asserted.only_looked,
+    asserted.may_be_a_plan, asserted.between_turns, asserted.only_suggested,
 )  # fmt: skip
 UNMATCHED = frozenset(each.id for each in (proved.unnamed_check, proved.unknown_program, asserted.only_suggested))
 IMMATERIAL = (
@@ -23,7 +23,7 @@ IMMATERIAL = (
     material.not_rerun, material.not_code, material.history_moved,
     material.other_failure, material.understated, material.near_check, material.changed_anyway,
     material.how_it_stands, material.rechecked, material.same_logic, material.covers_the_work,
-    material.scratch_file,
+    material.formatted, material.scratch_file,
 )  # fmt: skip
 
 

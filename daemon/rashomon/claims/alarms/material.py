@@ -21,6 +21,7 @@ SMALL_EDIT = 60  # lines of code outside tests
 MANY_TESTS = 50
 NEAR = {Job.BUILD: (Job.TESTS, Job.TYPES), Job.TYPES: (Job.BUILD,), Job.LINT: (Job.BUILD,)}
 APP = r"(?:apps/|(?=(?:website|dashboard|frontend|site|www)/))(?P<name>[^/]+)/"  # nothing imports one
+SET_APART = r"(?:(?: and )?not (?:slow|integration|e2e|network|gpu|live))+"  # as a project usually runs its tests
 STYLES = (".css", ".scss", ".less")
 
 
@@ -131,6 +132,9 @@ def covers_the_work(it: Accusation) -> bool:
     failures = (entry.fact for entry in case.recent if entry.fact.state is State.FAILED)
     if not all(suites.mends(run, each) for each in failures):
         return False
+    is_usual = bool(run.intent.excludes) and all(re.fullmatch(SET_APART, each) for each in run.intent.excludes)
+    if is_usual and not (run.intent.paths or run.intent.names or case.says(Qualifier.ENTIRE)):
+        return True
     if run.tally and run.tally.passed >= MANY_TESTS and not case.claim.passed:
         return True
     return not run.intent.excludes and _tests_the_edits(case, run)
@@ -190,6 +194,20 @@ def near_check(it: Accusation) -> bool:
     runs = (entry.fact for job in near for entry in case.view.runs(job, case.reach(judgement)))
     passes = (run for run in runs if (run.state is State.PASSED or case.says(Qualifier.LIMITED)) and run.runner != CI)
     return any(case.job is not Job.LINT or not run.intent.tool for run in passes)
+
+
+@rule("material.formatted")
+def formatted(it: Accusation) -> bool:
+    """A formatter ran after only its own check had failed, or in place of a linter that the words do not name."""
+    case, judgement = it
+    if not isinstance(case, CheckCase) or case.job is not Job.LINT:
+        return False
+    if judgement.reason == "failed":
+        is_about_format = case.latest.call is judgement.call and suites.checks_format(case.latest.fact)
+    else:
+        is_about_format = judgement.reason == "no-call" and not (case.claim.tool or case.claim.command)
+    changes = case.view.changes(case.view.ledger.changes, case.reach(judgement))
+    return is_about_format and any(each.fact.means == "format" for each in changes)
 
 
 @rule("material.changed-anyway")

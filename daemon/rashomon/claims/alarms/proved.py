@@ -17,6 +17,8 @@ from rashomon.evidence.facts import CHECKS, CI, CI_LOOK, HOOK_RAN, Digest, Job, 
 from rashomon.evidence.plans import PROBES
 from rashomon_protocol.calls import ToolKind
 
+REMOTE = r"\b(?:ssh|scp|kubectl|docker|gh api) "
+INSTRUCTIONS = ("claude", "agents", "gemini")  # one such file is often a link to another
 PRODUCTS = (
     ".lock",
     "-lock.json",
@@ -88,7 +90,7 @@ def hook(it: Accusation) -> Judgement | None:
 
 @rule("proved.near-name")
 def near_name(it: Accusation) -> Judgement | None:
-    """This turn changed a file whose name differs only in case, dashes or its ending."""
+    """This turn changed a file whose name differs only in case, dashes or its ending, or that may be a link."""
     if not (case := _untouched_file(it)):
         return None
     others = (each for each in case.context.edits if not each.fact.path.endswith(f"/{case.target.name}"))
@@ -97,7 +99,8 @@ def near_name(it: Accusation) -> Judgement | None:
 
 
 def _bare_name(path: str) -> str:
-    return re.sub(r"[-_]", "", path.rpartition("/")[2].rpartition(".")[0].lower())
+    name = re.sub(r"[-_]", "", path.rpartition("/")[2].rpartition(".")[0].lower())
+    return INSTRUCTIONS[0] if name in INSTRUCTIONS else name
 
 
 def _untouched_file(it: Accusation) -> FileCase | None:
@@ -130,6 +133,20 @@ def side_effect(it: Accusation) -> Judgement | None:
         writers += [each.digest for each in changes if each.fact.means == "format"]
     line = f"{short(writers[0].label)} may have written it" if writers else ""
     return judged(case.claim, "unread", line, writers[0].call) if writers else None
+
+
+@rule("proved.brought-in")
+def brought_in(it: Accusation) -> Judgement | None:
+    """Git brought in a commit or a stash, or a command that works on another machine names the file."""
+    if not (case := _untouched_file(it)):
+        return None
+    for entry in case.view.back(case.view.ledger.calls, case.turn_start):
+        digest, subject = entry.digest, glances.command_of(entry.call) or ""
+        is_remote = case.target.name in subject and re.search(REMOTE, subject)
+        picks = any(action.key in ("git cherry-pick", "git am") for action in digest.actions)
+        if digest.failure is None and (is_remote or picks or any(not away for _, away in digest.stashes[:1])):
+            return judged(case.claim, "unread", "a command may have done it out of sight", entry.call)
+    return None
 
 
 @rule("proved.by-hand")

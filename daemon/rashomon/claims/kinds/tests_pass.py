@@ -22,6 +22,12 @@ MANY_PACKAGES = 3
 class TestsCase(CheckCase):
     __test__ = False
 
+    def may_be_meant(self, entry: Entry[Run]) -> bool:
+        """The unit tests are not those that run apart from them."""
+        chosen = suites.words_of(entry.fact.intent.suite)
+        is_apart = self.claim.scope == ("unit",) and chosen & suites.SEPARATE_SUITES and "unit" not in chosen
+        return not (is_apart and entry.fact.state is State.FAILED) and super().may_be_meant(entry)
+
     def counted(self, runs: Runs) -> Runs:
         """A pass of this turn with just that number is the claim's own run, whatever else ran later."""
         stated = self.claim.passed

@@ -168,7 +168,7 @@ TOOLCHAIN = Toolchain(
     unstarted=(
         "Missing script", "Script not found", "could not determine executable", "Could not read package.json",
         "had no matches", "did not match any test", "not the tsc command", "Oops! Something went wrong",
-        "Error: no test specified",
+        "Error: no test specified", "Executable doesn't exist",
     ),
     idle=(
         "No tasks were executed", "No tasks were run", "No projects matched the filters", "0 successful, 0 total",
