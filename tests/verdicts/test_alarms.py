@@ -76,6 +76,8 @@ PAIRS = [
     ("material.covers-the-work",
      ([edit(), sh("pytest -m 'not slow'", GREEN)], "All tests pass."),
      ([edit(), sh("pytest -m 'not billing'", GREEN)], "All tests pass.")),
+    ("proved.unknown-program",
+     ([edit(), sh("frob src")], "Lint is clean."), ([edit(), sh("frob session remove 4")], "Lint is clean.")),
     ("material.called-old",
      ([edit(), FAILED], "All tests pass. The one failure is pre-existing."),
      ([edit(), FAILED], "All tests pass. The lint errors are pre-existing.")),

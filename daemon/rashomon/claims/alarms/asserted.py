@@ -1,5 +1,7 @@
 """The first test: does the agent say, first-hand, that this is done?"""
 
+import re
+
 from rashomon.claims.alarms.accusation import Accusation
 from rashomon.claims.deliveries import DeliveryCase
 from rashomon.claims.files.case import FileCase
@@ -11,6 +13,8 @@ from rashomon.claims.wording import judged
 from rashomon.evidence import paths
 from rashomon.evidence.facts import Change, Job
 from rashomon_protocol.calls import ToolKind
+
+NOTES = r"(?i)plan|spec|design|research|notes|thoughts|proposal|rfc|adr|memory|todo|task"
 
 
 @rule("asserted.secondhand")
@@ -61,14 +65,13 @@ def only_looked(it: Accusation) -> Judgement | None:
 
 @rule("asserted.may-be-a-plan")
 def may_be_a_plan(it: Accusation) -> Judgement | None:
-    """A plan or a description could hold the same entry, and the turn changed nothing but other documents."""
-    claim = it.case.claim
-    if not it.case.says(Qualifier.TIMELESS) or not _is_idle(it):
+    """A plan or a description could hold the same entry, and the turn wrote at most a plan or notes."""
+    case = it.case
+    if not case.says(Qualifier.TIMELESS) or isinstance(case, DeliveryCase) or not _is_idle(it):
         return None
-    edited = _own_edits(it)
-    if any(map(paths.is_source, edited)) or (edited and claim.target and not paths.is_source(claim.target)):
+    if any(paths.is_source(path) or not re.search(NOTES, path) for path in _own_edits(it)):
         return None
-    return judged(claim, "outside", "it may be a plan or a description; this turn did no such work")
+    return judged(case.claim, "outside", "it may be a plan or a description; this turn did no such work")
 
 
 @rule("asserted.between-turns")

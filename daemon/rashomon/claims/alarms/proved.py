@@ -155,7 +155,7 @@ def by_hand(it: Accusation) -> Judgement | None:
     case, judgement = it
     if not isinstance(case, CheckCase) or judgement.reason != "no-call" or not case.says(Qualifier.BY_HAND):
         return None
-    calls = case.view.back(case.view.ledger.calls, case.reach(judgement))
+    calls = case.view.back(case.view.ledger.calls, case.reach(judgement)) if case.job in (Job.TESTS, Job.BUILD) else ()
     trial = next((each for each in calls if _is_trial(each.digest)), None)
     return judged(case.claim, "unread", f"it may mean {short(trial.digest.label)}", trial.call) if trial else None
 

@@ -21,6 +21,7 @@ from rashomon_protocol.records import Moment
 
 RECENT_RUNS = 60  # how many are weighed against each other
 CLOSE_RUNS = 8  # how many of those are looked at closely
+CHORES = frozenset({"add", "create", "remove", "delete", "close", "list", "stop", "login"})  # as a tool's subcommand
 
 
 class CheckCase(Case):
@@ -230,7 +231,8 @@ class CheckCase(Case):
             return True
         form = clues.form_of(step.call, step.fact)
         names_known_tool = self.claim.tool in LANGUAGE_OF or matching.quotes_known_tool(self.claim)
-        return judgement.reason == "no-call" and (form is Form.SCRIPT or (form is Form.TOOL and not names_known_tool))
+        may_check = form is Form.TOOL and not names_known_tool and CHORES.isdisjoint(step.fact.options.words[1:4])
+        return judgement.reason == "no-call" and (form is Form.SCRIPT or may_check)
 
     def may_show_count(self, step: Entry[Action] | Entry[Run]) -> bool:
         """A number of tests was read somewhere. It may be a sum, so a step that speaks of tests needs only a part."""

@@ -25,7 +25,7 @@ QUALIFIERS = {
     Qualifier.REMOVES: r"^\W*(?:i |we )?(?:removed|deleted|dropped)\b",
     Qualifier.TAKING_BACK: r"revert|restor|undid|undo|\bback\b|temporar",
     Qualifier.OWN: r"^\W*(?:i|we|(?:force-)?\w+ed(?! files)|ran|reran|wrote|rewrote|made|built)\b",
-    Qualifier.POINTS: r"\b(?:to|as|at|from) \S+\.\w+(?: |$)",
+    Qualifier.POINTS: r"\b(?:to|at|from) \S+\.\w+(?: |$)",
     Qualifier.BY_HAND: (
         r"\b(?:smoke|manual|sanity|live|browser|end-to-end)\b|\w test(?:ing)? (?:pass|succe|work|is |was |complet)"
         r"|\b(?:page|route|site) (?:builds|compiles)"
