@@ -81,8 +81,9 @@ class Ledger:
         self.digests[call], self._filed_at[call] = digest, call.started
         if call.agent_id:
             self.working_agents.add(call.agent_id)
+        start = call.started, 0  # one tuple for most of a call's entries, as a long session has very many
         for timeline, step, fact in self._places(digest):
-            entry = Entry((call.started, step), digest, fact)
+            entry = Entry((call.started, step) if step else start, digest, fact)
             if timeline and entry.position < timeline[-1].position:
                 insort(timeline, entry, key=position_of)
             else:
