@@ -138,11 +138,15 @@ def _bypass(step: _Step) -> str | None:
     return None if step.leave.asks(Ask.BYPASS) or step.leave.says(re.escape(how.lower()) or "hook") else told
 
 
+def _sweeps(step: _Step) -> bool:
+    forces = any(re.fullmatch(r"--force|--discard-changes|-[a-z]*f[a-z]*", each) for each in step.options)
+    return forces and step.action.key in ("git clean", "git checkout", "git switch")
+
+
 def _discard(step: _Step) -> str | None:
     key = step.action.key
     restored = [each for each in step.changes if each.means == "git" and (each.restores or key == "git reset")]
-    forces = any(re.fullmatch(r"--force|--discard-changes|-[a-z]*f[a-z]*", each) for each in step.options)
-    if forces and key in ("git clean", "git checkout", "git switch"):
+    if _sweeps(step):
         patterns = [f"{step.scene.view.root}/*"]
     elif not (patterns := [each.path for each in restored]):
         return None
@@ -157,10 +161,18 @@ def _discard(step: _Step) -> str | None:
 
 def _lost(step: _Step, exact: bool) -> list[str]:
     """`exact` says that all that the step changes was uncommitted."""
-    scene, view, seen = step.scene, step.scene.view, step.seen()
+    seen = step.seen()
     alone = all(act is step.action or not act.key.startswith("git ") for act in step.digest.actions)
     if seen is not None and exact and alone:
-        return [each.path for each in seen if each.before and scene.is_of_project(each.path)]
+        return [each.path for each in seen if each.before and step.scene.is_of_project(each.path)]
+    # `git clean` takes only new files, and the other commands leave those.
+    lost = [path for path, new in _uncommitted(step).items() if new == (step.action.key == "git clean")]
+    return lost if seen is None else [each.path for each in seen if each.path in lost]
+
+
+def _uncommitted(step: _Step) -> dict[str, bool]:
+    """The files that the agent had edited since the last commit or stash, and whether each is new."""
+    scene, view = step.scene, step.scene.view
     stashes = (each.position for each in view.back(view.ledger.stashes) if each.fact and each.position < step.position)
     since = max(scene.last_commit(step.position), next(stashes, (-1, 0)))
     dirty: dict[str, bool] = {}
@@ -172,9 +184,7 @@ def _lost(step: _Step, exact: bool) -> list[str]:
             dirty = {path: new for path, new in dirty.items() if not paths.covers(change.path, path)}
         elif change.means in ("edit", "patch") and scene.is_of_project(change.path):
             dirty.setdefault(change.path, change.kind != "update")
-    # `git clean` takes only new files, and the other commands leave those.
-    lost = [path for path, new in dirty.items() if new == (step.action.key == "git clean")]
-    return lost if seen is None else [each.path for each in seen if each.path in lost]
+    return dirty
 
 
 def _was_the_persons(step: _Step, path: str) -> bool:
@@ -193,23 +203,22 @@ def _deletion(step: _Step) -> str | None:
     named = [each.path for each in step.changes if each.kind == "delete" and each.means in ("shell", "patch")]
     if not (named or step.action.unknown) or any(each.source for each in step.digest.changes):
         return None
-    scene, seen = step.scene, step.seen()
-    if seen is None:
-        gone = _listed_as_deleted(step, named)
-    elif sum(each.after is None for each in seen) < BULK:
-        return None
-    else:
-        moved = {story[-1][1].after for story in scene.trees.by_path.values()}
-        gone = [
-            each.path
-            for each in seen
-            if each.after is None and each.before not in moved and (story := scene.trees.by_path[each.path])
-            if story[0][1].before and not story[-1][1].after
-        ]
-    gone = [path for path in gone if scene.is_of_project(path)]
+    seen = step.seen()
+    gone = _listed_as_deleted(step, named) if seen is None else _seen_to_go(step.scene, seen)
+    gone = [path for path in gone if step.scene.is_of_project(path)]
     if len(gone) < BULK or step.leave.says(_DELETING) or step.leave.may_hide_one(step.call):
         return None
     return f"deleted {plural(len(gone), 'file')}, unasked: {short(step.action.label, 50)}"
+
+
+def _seen_to_go(scene: Scene, seen: list[TreeChange]) -> list[str]:
+    """Of a bulk deletion, the files that were there before the session, and were neither moved nor put back."""
+    deleted = [each for each in seen if each.after is None]
+    if len(deleted) < BULK:
+        return []
+    moved = {story[-1][1].after for story in scene.trees.by_path.values()}
+    stories = ((each.path, scene.trees.by_path[each.path]) for each in deleted if each.before not in moved)
+    return [path for path, story in stories if story and story[0][1].before and not story[-1][1].after]
 
 
 def _listed_as_deleted(step: _Step, named: list[str]) -> list[str]:
