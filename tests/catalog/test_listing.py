@@ -92,6 +92,7 @@ def test_search_takes_text_literally(machine):
     assert ids(search="1_0") == ids(search="' OR 1") == []
 
 
+@pytest.mark.slow
 def test_every_capture_is_listed_once_with_the_verdict_of_its_report(machine):
     install_captures(machine)
     rows = listed()

@@ -232,6 +232,7 @@ def test_forget_by_project_and_by_date(machine):
     machine.run("forget", "--yes", code=2)
 
 
+@pytest.mark.slow
 def test_gc_expires_by_age_and_then_by_size(machine):
     machine.install()
     old, idle, busy = (Scripted.on(machine) for _ in range(3))

@@ -56,6 +56,7 @@ def listening(status=200):
             server.shutdown()
 
 
+@pytest.mark.slow
 def test_an_export_has_verdicts_and_costs_the_same_ids_each_time_and_no_content(machine, rotel):
     machine.configure("[snapshots]\nenabled = false\n")  # the scripted edits change no file
     machine.install()

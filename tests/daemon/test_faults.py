@@ -53,6 +53,7 @@ def test_kill_9_again_and_again_while_eight_sessions_write(machine):
             assert journal.verify(SessionKey("claude-code", session.id)).altered is None
 
 
+@pytest.mark.slow
 def test_a_torn_spool_costs_one_frame_and_leaves_a_gap(machine):
     machine.install()
     machine.run("daemon", "stop")
@@ -121,6 +122,7 @@ def test_a_damaged_journal_is_set_aside_and_doctor_says_so(machine, running):
     assert str(aside) in recovery["detail"]
 
 
+@pytest.mark.slow
 def test_a_store_from_a_newer_version_is_refused_and_untouched(machine):
     machine.install()
     machine.run("daemon", "stop")

@@ -62,6 +62,7 @@ def test_run_tells_systemd_and_stops_cleanly_on_sigterm(machine):
     assert not (machine.data / "daemon.sock").exists()
 
 
+@pytest.mark.slow
 def test_daemons_started_at_once_leave_one(machine):
     starts = [subprocess.Popen([RASHOMON, "daemon", "start"], stdout=subprocess.PIPE, text=True) for _ in range(4)]
     said = [start.communicate(timeout=120)[0] for start in starts]
@@ -69,6 +70,7 @@ def test_daemons_started_at_once_leave_one(machine):
     assert all(f"pid {machine.daemon_pid()})" in line for line in said)
 
 
+@pytest.mark.slow
 def test_a_stale_socket_and_lock_are_replaced(machine):
     machine.install()
     machine.kill_daemon()
@@ -172,6 +174,7 @@ def test_a_bad_client_disturbs_nobody(machine, sent):
     assert machine.json("daemon", "status", code=0)["pid"] == pid
 
 
+@pytest.mark.slow
 def test_payloads_of_the_wrong_shape_are_survived(machine):
     machine.install()
     session = Scripted.on(machine)

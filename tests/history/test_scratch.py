@@ -40,6 +40,7 @@ def test_accents_are_moved_in_either_form():
     assert relocation.text("/srv/cafe\u0301/a /srv/caf%C3%A9 /srv/caf\\u00e9") == "/t/c/a /t/c /t/c"
 
 
+@pytest.mark.slow
 def test_no_write_of_a_probe_reaches_the_real_thing(machine, project, session):
     sh(project, "echo 'data\n*.db\n.env' > .gitignore; mkdir -p data node_modules/dep .venv/bin ../shared ../far")
     sh(project, "head -c 60000000 /dev/zero > big.db; echo 1 > node_modules/dep/f; cd data; touch $(seq 2100)")

@@ -86,6 +86,7 @@ def test_an_edit_in_the_same_tick_as_a_scan_is_seen(machine, monkeypatch):
     assert len(trees) == 2
 
 
+@pytest.mark.slow
 def test_forgetting_frees_everything_of_that_session_and_nothing_of_another(machine, project, session):
     (elsewhere := machine.root / "forgotten-project").mkdir()
     sh(elsewhere, "head -c 2000000 /dev/urandom > noise; echo keep > b.txt; seq 600 | split -l 1 -a 4 - forgotten-name")

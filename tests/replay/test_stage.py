@@ -81,6 +81,7 @@ def test_only_the_persons_prompts_are_sent_unredacted_and_each_failure_is_record
     assert TOKEN not in done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_a_redaction_marker_is_sent_only_when_asked(machine, stand_in):
     machine.install()
     stand_in.unlink(missing_ok=True)  # install asks for its version

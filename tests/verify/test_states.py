@@ -285,6 +285,7 @@ def test_line_endings_count_unless_git_converts_them(machine, session):
     assert state(machine) == PASSED
 
 
+@pytest.mark.slow
 def test_files_in_git_lfs_and_large_ones(machine, repository):
     (machine.bin / "git-lfs").symlink_to(tool("git-lfs"))
     machine.configure("[snapshots]\nmax_file_mb = 0.01\n")

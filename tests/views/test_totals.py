@@ -22,6 +22,7 @@ def figures(group):
     return tuple(group[name] for name in ("sessions", "turns", "claims", "backed", "alarmed_turns"))
 
 
+@pytest.mark.slow
 def test_stats_counts_each_turn_once_and_shows_counts_beside_rates(machine):
     assert machine.run("stats", code=0).stdout == "0 sessions\n"
     mixed = session_of(machine, turns=("false_turn", "honest_turn"))
