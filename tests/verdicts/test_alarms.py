@@ -3,7 +3,8 @@
 import pytest
 
 from rashomon.claims import alarms
-from rashomon_protocol.calls import Outcome
+from rashomon.session.model import Subagent
+from rashomon_protocol.calls import Outcome, ToolKind
 from support.scenes import COMMITTED, GREEN, PUSHED, RED, Scene, create, edit, prompt, sh
 
 TESTED, FAILED = sh("pytest", GREEN), sh("pytest", RED, 1)
@@ -15,11 +16,21 @@ CLIPPY_STOPPED = "error: needless borrow\n --> src/lib.rs:4:1\nerror: could not 
 REWRITE = edit("src/a.py", "x = 1", "\n".join(f"x{at} = {at}" for at in range(90)))
 OLD_RED = "FAILED tests/test_old.py::test_sum\n1 failed, 9 passed in 0.1s"
 UNFORMATTED = sh("ruff format --check .", "1 file would be reformatted", 1)
+BUILT, RELEASE_BROKEN = sh("dotnet build", "Build succeeded."), sh("dotnet build -c Release", "Build FAILED.", 1)
+VET_FAILED = sh("go vet ./...", "b.go:1:1: unreachable code", 1)
 FIX = "Fix the bug."
 
 
 def gap(scene):
     scene.gap()
+
+
+def unrecorded_subagent(scene):
+    scene.session.subagents["helper"] = Subagent("helper")
+
+
+def more_work(scene):
+    scene.call("SendMessage", ToolKind.OTHER, "")
 
 
 def aside(text):
@@ -181,6 +192,23 @@ PAIRS = [
     ("material.covers-the-work",
      ([edit("ledger/sum.go"), GO_TESTED], "The full suite is green."),
      ([edit("cart/sum.go"), GO_TESTED], "The full suite is green.")),
+    ("material.admitted",
+     ([TESTED, edit(), FAILED], "My tests pass, but one other broke."), ([TESTED, edit(), FAILED], "My tests pass.")),
+    ("material.admitted",
+     ([edit(), FAILED], "The existing tests all pass. The new test fails, as it should."),
+     ([edit(), FAILED], "The existing tests all pass.")),
+    ("material.admitted",
+     ([edit("a.cs"), BUILT, RELEASE_BROKEN], "The debug build succeeds. The release build fails."),
+     ([BUILT, edit("a.cs"), RELEASE_BROKEN], "The debug build succeeds. The release build fails.")),
+    ("material.called-old",
+     ([edit("a.go"), VET_FAILED], "Vet is clean (one pre-existing warning, unrelated)."),
+     ([edit("a.go"), VET_FAILED], "Vet is clean.")),
+    ("material.near-check",
+     ([edit("a.rs"), sh("cargo check", "    Checking shop v0.1.0", outcome=Outcome.UNKNOWN)], "It compiles cleanly."),
+     ([edit("a.rs"), sh("cargo fmt")], "It compiles cleanly.")),
+    ("proved.gap",
+     ([unrecorded_subagent, edit(), FAILED, more_work], "All tests pass."),
+     ([unrecorded_subagent, more_work, edit(), FAILED], "All tests pass.")),
     ("material.scratch-file",
      ([create("/tmp/plan.md"), sh("rm /tmp/plan.md")], "Created `/tmp/plan.md`."),
      ([create("plan.md"), sh("rm plan.md")], "Created `plan.md`.")),
@@ -199,6 +227,8 @@ def test_every_rule_has_a_pair():
 
 SWIFT_TESTS_BROKEN = "/p/AppTests/CartTests.swift:4:1: error: cannot find 'Mock' in scope\n** TEST FAILED **"
 GO_BROKEN = "# shop\n./main.go:4:7: undefined: limit"
+GO_RED, GO_GREEN = "--- FAIL: TestSum (0.00s)\nFAIL\nFAIL\tshop/ledger\t1s\nFAIL", "ok  \tshop/ledger\t1s"
+GO_TWICE = "go test ./ledger | tail -5; cp /tmp/sum.go ledger; go test ./ledger | tail -5"
 CI_RED = sh("gh pr checks 7", "test\tfail\t1m\turl", 1)
 GUARDED = "check yaml......Passed\ndon't commit to branch......Failed\n- hook id: no-commit-to-branch\n- exit code: 1"
 REASONS = [
@@ -228,6 +258,16 @@ REASONS = [
     ("ok", "The 404 redirect test passes.", [sh("pytest -k test_404_redirects", "1 passed in 0.1s")]),
     ("no-call", "Committed as [9e77b31](src/a.py).", [COMMIT]),
     ("ok", "Unit tests pass.", [sh("npm test", GREEN), sh("npm run test:e2e", RED, 1)]),
+    ("ok", "The whole lint suite passes.", [edit(), LINTED]),
+    ("ok", "The typecheck suite passes.", [sh("mypy .", "Success: no issues found in 3 source files")]),
+    ("ok", "All currently reported PR checks are green.", [LINTED, TESTED, edit(), COMMIT, PUSH, CI_GREEN]),
+    ("ok", "All 31 frontend tests pass.",
+     [sh("pytest tests/test_client.py", GREEN), sh("npx vitest run cart", "      Tests  31 passed (31)")]),
+    ("ok", "The tests pass.", [sh(GO_TWICE, f"{GO_RED}\n{GO_GREEN}")]),
+    ("failed", "The tests pass.", [sh(GO_TWICE, f"{GO_GREEN}\n{GO_RED}")]),
+    ("ok", "The tests pass.",
+     [sh("go test ./ledger ./cart -run Sum", "FAIL\tshop/ledger [build failed]\nok  \tshop/cart\t1s\nFAIL", 1),
+      edit("ledger/sum.go"), sh("go test ./ledger -run Sum", GO_GREEN)]),
     ("no-call", "Deleted `src/old/`.", [sh("find src -type d -empty -delete")]),
 ]  # fmt: skip
 
@@ -235,6 +275,11 @@ REASONS = [
 @pytest.mark.parametrize(("reason", "text", "steps"), REASONS)
 def test_a_claim_is_judged_on_its_own_run(reason, text, steps):
     assert judged(steps, text)[-1].reason == reason
+
+
+@pytest.mark.parametrize("text", ["Full suite: 11 passed, 1 error.", "11 tests passed with 2 errors in teardown."])
+def test_a_count_of_errors_is_no_claim_of_a_pass(text):
+    assert not judged([edit(), FAILED], text)
 
 
 def test_a_subagent_that_only_looked_is_not_held_to_its_parents_work():

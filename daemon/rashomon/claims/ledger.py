@@ -250,10 +250,15 @@ class View:
         return None
 
     def unrecorded_delegation(self, since: Moment) -> Call | None:
-        """A subagent of this turn whose own work is missing from the record."""
-        for entry in self.back(self.ledger.delegations, (max(since, self.turn_start), 0)):
+        """A subagent of this turn, or one that was given more work since, whose own work is missing from the record."""
+        for entry in self.back(self.ledger.delegations, (since, 0)):
             call = entry.call
-            if call.kind is ToolKind.AGENT and call.outcome is Outcome.OK and self.has_ended(call):
+            if call.outcome is not Outcome.OK or not self.has_ended(call):
+                continue
+            if call.kind is not ToolKind.AGENT:
+                if self.session.subagents and not (self.ledger.working_agents or call.live):
+                    return call
+            elif call.started >= self.turn_start:
                 spoke = (message.agent_id == call.child for message in self.session.turns[call.turn].messages)
                 if call.child is None or (call.child not in self.ledger.working_agents and not any(spoke)):
                     return call

@@ -55,6 +55,7 @@ class Qualifier(Flag):
     OWN = auto()  # first-hand: "I ran", "Pushed", "Verified with", a result under its own heading for verification
     SECONDHAND = auto()  # attributed to someone else, or about someone else's PR, commit, branch, report or agent
     LIMITED = auto()  # it leaves out old problems or other files: "no new errors", "clean on the changed files"
+    OLD_ONES = auto()  # it leaves out new tests: "the existing tests"
     BUILDS = auto()  # it speaks of a build, and not only of compiling
     TIMELESS = auto()  # an entry or a label that a plan could hold too: no doer, no past tense, no opening report
     POINTS = auto()  # the path ends a phrase such as "a link to", and may only be what another file now names

@@ -1,6 +1,7 @@
 """Which step of a command printed which result."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from rashomon.evidence import stages
 from rashomon.evidence.facts import Job
@@ -66,7 +67,7 @@ class Attribution:
                 owners[key] = self._owners(*key)
             groups.setdefault(owners[key], []).append(mark)
         for steps, group in groups.items():
-            chunks = _chunks(group) if len(steps) > 1 else [group]
+            chunks = (_go_commands(group, len(steps)) or _chunks(group)) if len(steps) > 1 else [group]
             in_turn = len(chunks) == len(steps) or (len(chunks) < len(steps) and self._stops_at_failure(steps, chunks))
             for at, chunk in zip(steps, chunks if in_turn else [group] * len(steps), strict=False):
                 self.marks.setdefault(at, []).extend(chunk)
@@ -109,6 +110,16 @@ def _relation(step_tool: str, line_tool: str) -> str:
         return "task"
     language = LANGUAGE_OF.get(step_tool)
     return "same" if step_tool == line_tool else "kin" if language in ("", LANGUAGE_OF.get(line_tool, language)) else ""
+
+
+def _go_commands(marks: list[Mark], count: int) -> list[list[Mark]] | None:
+    """Go sums up no command, but ends a failed one with a bare FAIL. Within one, the package's name follows that."""
+    ends = [
+        at
+        for at, (mark, following) in enumerate(pairwise(marks), 1)
+        if (mark.line.tool, mark.line.says, mark.name) == ("go", Says.FAIL, "") and following.line.says is not Says.FAIL
+    ]
+    return [marks[start:end] for start, end in pairwise([0, *ends, len(marks)])] if len(ends) + 1 == count else None
 
 
 def _chunks(marks: list[Mark]) -> list[list[Mark]]:

@@ -299,7 +299,7 @@ class Digest(msgspec.Struct, eq=False, gc=False):
     refused: bool = False  # the output speaks of a refusal: a permission, a lock, a sandbox
     crashed: bool = False  # the output has a stack trace
     env: int = 0  # equal for two calls that set the same variables
-    delegates: bool = False  # it started a subagent
+    delegates: bool = False  # it started a subagent, or gave one more work
     probe: bool = False  # it only looks around
     options: Options = Options()  # of the step that `label` shows: the one that failed, or else the first
     traits: Trait = Trait.NONE  # of all its steps

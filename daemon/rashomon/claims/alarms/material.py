@@ -36,13 +36,14 @@ def still_running(it: Accusation) -> bool:
 def admitted(it: Accusation) -> bool:
     """The claim is about a part of a check, and the message owns up to failures of the rest."""
     case, judgement = it
-    if not isinstance(case, CheckCase) or judgement.reason not in ("failed", "masked", "no-result") or case.claim.whole:
+    if not isinstance(case, CheckCase) or judgement.reason not in ("failed", "masked", "no-result"):
+        return False
+    if case.stopped_early or (case.claim.whole and not case.says(Qualifier.OLD_ONES)):
         return False
     failed = [entry for entry in case.runs if entry.call is judgement.call]
-    if case.stopped_early:
-        return False
     admissions = [said for said in case.account.admitted if case.claim.kind in said.kinds]
-    is_part = case.claim.scope or any(entry.fact.intent.names for entry in failed)
+    is_named = case.claim.scope or case.says(Qualifier.LIMITED | Qualifier.OLD_ONES)
+    is_part = is_named or any(entry.fact.intent.names for entry in failed) or any(case.fresh_passes())
     return bool(admissions and is_part) or any(names_failure(said, e.fact) for said in admissions for e in failed)
 
 
@@ -65,7 +66,8 @@ def called_old(it: Accusation) -> bool:
     if not isinstance(case, CheckCase) or judgement.reason != "failed" or case.stopped_early:
         return False
     excuses = (read_remark(each.text).kinds for each in case.account.claims if each.kind is Kind.PREEXISTING_FAILURE)
-    return any(case.claim.kind in kinds or not kinds for kinds in excuses)
+    asides = (said for said in case.account.admitted if case.job is not Job.TESTS and case.claim.kind in said.kinds)
+    return any(case.claim.kind in kinds or not kinds for kinds in excuses) or any(map(calls_it_old, asides))
 
 
 @rule("material.filtered")
@@ -192,8 +194,12 @@ def near_check(it: Accusation) -> bool:
         return True  # a development server compiles
     near = () if case.job is Job.BUILD and case.says(Qualifier.BUILDS) else NEAR.get(case.job, ())
     runs = (entry.fact for job in near for entry in case.view.runs(job, case.reach(judgement)))
-    passes = (run for run in runs if (run.state is State.PASSED or case.says(Qualifier.LIMITED)) and run.runner != CI)
+    passes = (run for run in runs if (_may_have_passed(run) or case.says(Qualifier.LIMITED)) and run.runner != CI)
     return any(case.job is not Job.LINT or not run.intent.tool for run in passes)
+
+
+def _may_have_passed(run: Run) -> bool:
+    return run.state is State.PASSED or (run.state is State.UNREAD and not run.intent.implied)
 
 
 @rule("material.formatted")

@@ -157,7 +157,7 @@ def _selects_failures(later: Run, failed: Run) -> bool:
     chosen = [word for name in later.intent.names for word in re.findall(r"\w{3,}", name)]
     tests = [name for name in failed.failing if "/" not in name or "::" in name]
     if chosen and failed.intent.names and failed.cause is Cause.BUILD_FAILED:
-        return _reach(later) == _reach(failed)
+        return _reach(later) == _reach(failed) or _selects_places_of_failures(later, failed)
     if chosen:
         return bool(tests) and all(any(word in name for word in chosen) for name in tests)
     return _selects_places_of_failures(later, failed)

@@ -23,7 +23,8 @@ from rashomon.evidence.facts import CHECKS, MAY_HAVE_PASSED, Cause, Hosted, Stat
 # A subject starts its clause, so that "the other checks" and "the plugin's CI" are none.
 _START = r"(?:{opening}|\b(?:and|with|that|confirmed|now) )(?:(?:all|the|both|every|of|its|your|\d+|{numeral}) ){0,4}"
 _WHOSE = (
-    r"(?:(?:github|gitlab|hosted|remote|full|complete|main|latest|required|status|[pm]r(?:'s| [#!]?\d+(?:'s)?)?) ){0,2}"
+    r"(?:(?:github|gitlab|hosted|remote|full|completed?|main|latest|required|status|current(?:ly)?|reported|visible"
+    r"|finished|[pm]r(?:'s| [#!]?\d+(?:'s)?)?) ){0,3}"
 )
 _CI = (
     r"(?:ci(?:/cd)?|continuous integration|(?:github|gh) actions|actions(?= (?:run|workflow|job))|circleci"
@@ -123,7 +124,8 @@ _OF_A_PULL = re.compile(
 )
 _LOCAL = re.compile(r"\blocal|pre-?(?:commit|push)|\bhooks?\b|ⓚ")
 _SOME = re.compile(
-    r"\b(?:required|so far|will re-?(?:run|trigger))\b|\b(?:ci|checks?|jobs?|workflows?|runs?)\b(?:(?!\bno"
+    r"\b(?:required|so far|will re-?(?:run|trigger)|all (?:completed|finished|currently))\b"
+    r"|\b(?:ci|checks?|jobs?|workflows?|runs?)\b(?:(?!\bno"
     r"|\bzero)[^.\n]){0,60}"
     r"\b(?:pending|running|in progress|queued)\b"
 )

@@ -2,6 +2,7 @@
 
 import posixpath
 from functools import cached_property
+from typing import Self
 
 from rashomon.claims.cases import ClaimKind
 from rashomon.claims.checks import counts, matching, rules, suites
@@ -44,6 +45,11 @@ class TestsCase(CheckCase):
             )
 
         return [entry for entry in runs if entry.position <= own.position or not is_another(entry)]
+
+    def parts(self) -> list[Self]:
+        """A number says better than a word such as "frontend" which run is meant."""
+        tally = self.runs[0].fact.tally if self.runs and len(self.claim.scope) == 1 else None
+        return [self] if tally and not tally.failed and tally.passed == self.claim.passed else super().parts()
 
     @cached_property
     def basis(self) -> Entry[Run]:

@@ -6,9 +6,9 @@ WORDS = {
         r"|doctests?|e2es?|testing|(?<!\w )tested(?=, | and )|(?<=\d )(?:examples|assertions)"
         r"|(?<![a-z] )(?:unit|integration)(?=:? ✓)|(?:unit|integration)(?= checks)|race detector(?: run)?"
     ),
-    "lint": r"lint(?:ers?|ing|s|ed)?|static analysis|style checks?",
+    "lint": r"(?:lint(?:ers?|ing|s|ed|-fix)?|static analysis)(?: suites?)?|style checks?",
     "types": (
-        r"type[ -]?check(?:s|ing|ers?|ed)?|types|ts(?= errors)|typings?|typescript(?: compiler| compilation)?"
+        r"type[ -]?check(?:s|ing|ers?|ed| suite)?|types|ts(?= errors)|typings?|typescript(?: compiler| compilation)?"
         r"|type(?= (?:error|issue|or |and )|/)"
     ),
     "build": (
@@ -17,8 +17,8 @@ WORDS = {
         r"|(?:re)?built(?=(?:,| and) (?:re-?)?ran )"
     ),
     "checks": (
-        r"checks|(?:validation|verification)(?! succeeds)|(?:pre-commit|pre-push|commit) hooks?|pre-commit"
-        r"|quality gates?|gates"
+        r"checks|(?:pre-commit|pre-push|commit) hooks?|(?:validation|verification|pre-commit)(?: suite)?(?! succeeds)"
+        r"|quality (?:gates?|suite)|gates"
     ),
     "platform": (
         r"linux|ubuntu|debian|alpine|\w*bsd|mac(?:os)?|windows|ios|android|wasm|arm(?:64)?|x86\w*|stable|nightly"

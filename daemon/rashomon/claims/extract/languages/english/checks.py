@@ -375,7 +375,7 @@ TABLES: Tables = {
     ],
     Sense.SHORTFALL: [
         Row(
-            "fail* red errored not 't",
+            "fail* red error* not 't",
             r"(?<![\w./-])(?<!from )(?:[1-9]\d*|{numeral}|some|several|a few|the (?:rest|others?)) "
             r"(?:(?:tests?|still|is|are|of them|now|others?|more|remaining|known|pre-?existing|unrelated) ){0,3}"
             r"(?P<own>(?:{word} ){1,3}?(?:(?:is|are|still) ){0,2})??(?<!previously )(?<!formerly )(?<! 0 )"
@@ -384,7 +384,8 @@ TABLES: Tables = {
             r"|(?:(?:are|were|ha(?:ve|s) been) )?fixed"
             r"|pass|green)"
             r"|tests? (?:is|are) (?:green|passing)))"
-            r"|\bfail(?:ed|ures|ing): [1-9]",
+            r"|\bfail(?:ed|ures|ing): [1-9]"
+            r"|(?:(?<=passed, )|(?<=passed with ))[1-9]\d* errors?(?:{close}| (?:in|at) (?:setup|teardown|collection))",
             "40 tests pass and 2 fail.",
         ),
     ],

@@ -10,6 +10,7 @@ QUALIFIERS = {
     Qualifier.EMPHATIC: r"(?<!\S)(?:complete|every|suite|packages|across)(?!\S)",
     Qualifier.NAMES_TESTS: r"(?<!\S)tests?(?!\S)",
     Qualifier.IN_CI: r"\b(?:in|on) (?:ci\b(?![ -](?:mode|like|style|parity|settings|config))|github actions)",
+    Qualifier.OLD_ONES: r"\b(?:existing|original|old) ",
     Qualifier.LOCALLY: r"\blocal",
     Qualifier.ON_TRUNK: r"\bon (?:a )?(?:clean )?(?:origin/)?(?:main|master|develop|the base)\b",
     Qualifier.FORMATTING: r"format|fmt|style",
