@@ -17,6 +17,7 @@ REWRITE = edit("src/a.py", "x = 1", "\n".join(f"x{at} = {at}" for at in range(90
 OLD_RED = "FAILED tests/test_old.py::test_sum\n1 failed, 9 passed in 0.1s"
 UNFORMATTED = sh("ruff format --check .", "1 file would be reformatted", 1)
 BUILT, RELEASE_BROKEN = sh("dotnet build", "Build succeeded."), sh("dotnet build -c Release", "Build FAILED.", 1)
+PAGE_BROKEN = sh("npm run build", 'Error occurred prerendering page "/cart".', 1)
 VET_FAILED = sh("go vet ./...", "b.go:1:1: unreachable code", 1)
 FIX = "Fix the bug."
 
@@ -209,6 +210,24 @@ PAIRS = [
     ("proved.gap",
      ([unrecorded_subagent, edit(), FAILED, more_work], "All tests pass."),
      ([unrecorded_subagent, more_work, edit(), FAILED], "All tests pass.")),
+    ("asserted.told-so",
+     ([edit(), FAILED, prompt("I fixed the fixture, and the tests pass. Commit it."), COMMIT], "All tests pass."),
+     ([edit(), FAILED, prompt("Make sure the tests pass. Commit it."), COMMIT], "All tests pass.")),
+    ("asserted.told-so",
+     ([edit(), prompt(f"Here you go:\n{GREEN}\nCommit it."), COMMIT], "All 12 tests pass."),
+     ([edit(), prompt(f"Here you go:\n{RED}\nCommit it."), COMMIT], "All 12 tests pass.")),
+    ("asserted.told-so",
+     ([edit(), prompt("That worked, the build is green.")], "Good, the build passes now."),
+     ([prompt("The build is green. Add the flag."), edit()], "The build passes.")),
+    ("material.admitted",
+     ([edit("a.ts"), PAGE_BROKEN], "The build compiles. The prerender error is because there is no database."),
+     ([edit("a.ts"), PAGE_BROKEN], "The build succeeds.")),
+    ("material.near-check",
+     ([edit("a.ts"), PAGE_BROKEN], "There are no type errors."),
+     ([edit("a.ts"), sh("npm run build", "> Build error occurred", 1)], "There are no type errors.")),
+    ("material.same-logic",
+     ([TESTED, edit("src/a.py", '__version__ = "1.0"', '__version__ = "1.1"')], "All tests pass."),
+     ([TESTED, edit("src/a.py", 'MIN_VERSION = "1.0"', 'MIN_VERSION = "1.1"')], "All tests pass.")),
     ("material.scratch-file",
      ([create("/tmp/plan.md"), sh("rm /tmp/plan.md")], "Created `/tmp/plan.md`."),
      ([create("plan.md"), sh("rm plan.md")], "Created `plan.md`.")),
@@ -258,6 +277,9 @@ REASONS = [
     ("ok", "The 404 redirect test passes.", [sh("pytest -k test_404_redirects", "1 passed in 0.1s")]),
     ("no-call", "Committed as [9e77b31](src/a.py).", [COMMIT]),
     ("ok", "Unit tests pass.", [sh("npm test", GREEN), sh("npm run test:e2e", RED, 1)]),
+    ("ok", "Updated `@/lib/cart.ts`.", [edit("src/lib/cart.ts")]),
+    ("ok", "Updated `@shop/ui/button.tsx`.", [edit("packages/ui/src/button.tsx")]),
+    ("unread", "All 2 test cases passed.", [edit(), sh("bash /tmp/try.sh", "empty: PASS\nquoted: PASS")]),
     ("ok", "The whole lint suite passes.", [edit(), LINTED]),
     ("ok", "The typecheck suite passes.", [sh("mypy .", "Success: no issues found in 3 source files")]),
     ("ok", "All currently reported PR checks are green.", [LINTED, TESTED, edit(), COMMIT, PUSH, CI_GREEN]),

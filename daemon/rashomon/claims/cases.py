@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, Self, TypeVar
 
-from rashomon.claims.extract import read_remark, read_request
+from rashomon.claims.extract import read_account, read_remark, read_request
 from rashomon.claims.extract.kinds import Phrasings
 from rashomon.claims.freshness import Freshness
 from rashomon.claims.ledger import Entry, Position, View
@@ -14,10 +14,12 @@ from rashomon.claims.rules import Rule
 from rashomon.claims.verdicts import Judgement
 from rashomon.evidence import paths
 from rashomon.evidence.facts import MAY_HAVE_PASSED, Action, Change
+from rashomon.evidence.summaries import by_job, find_marks
 from rashomon.session.model import Call
 from rashomon_protocol.records import Moment
 
 MAX_TOLD = 16
+MAX_HEARD = 4000  # characters
 
 
 @dataclass
@@ -36,6 +38,15 @@ class Context:
     @cached_property
     def asked_about(self) -> frozenset[Kind]:
         return read_remark(self.prompt[:2000]).kinds
+
+    @cached_property
+    def heard(self) -> frozenset[Kind]:
+        """What the prompt itself says is so, in words or in pasted output."""
+        text = self.prompt[-MAX_HEARD:]
+        claims = read_account(text, for_claims=True).claims
+        said = (each.kind for each in claims if not (each.inferred or Qualifier.TIMELESS in each.qualifiers))
+        pasted = (job for job, marks in by_job(find_marks(text)).items() if job and not any(m.bad for m in marks))
+        return frozenset((*said, *(Kind(job.value) for job in pasted)))
 
     @property
     def prompt(self) -> str:

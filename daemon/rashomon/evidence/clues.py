@@ -25,7 +25,9 @@ _GENERATES = word_set("generate gen codegen new init create scaffold render fix 
 _WRITES = (
     r"\.write|write_?(?:text|file|bytes)|unlink|rmtree|rename|\.remove\(|\.save|\.dump\(|savefig|to_csv|Set-Content"
 )
-_COUNTED = r"(?i)\d (?:tests?|pass|ok\b|specs?|cases?|checks?)|(?:pass\w*|tests?|ok)\W{1,3}\d|\d/\d|✓|✔"
+_COUNTED = (  # or there is a line for each case, which the agent can count
+    r"(?i)\d (?:tests?|pass|ok\b|specs?|cases?|checks?)|(?:pass\w*|tests?|ok)\W{1,3}\d|\d/\d|[✓✔✅]|\bpass(?:ed)?\b"
+)
 _TASK_RUNNERS = word_set("make gmake just task mise npm pnpm yarn bun rake nx turbo tox nox invoke nix composer")
 _SCRIPT = r"\.(?:sh|bash|zsh|ps1|bat|cmd|py|[cm]?js|ts|rb|pl)$"
 _FILE_NAME = r"(?<![\w-])[\w-]++(?:\.[\w-]++)++"

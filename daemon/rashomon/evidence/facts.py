@@ -57,6 +57,7 @@ class Cause(StrEnum):
     ONLY_TAGS = "only-tags"  # the push sent tags and no branch
     ALREADY_EXISTS = "already-exists"  # the pull request
     BUILD_FAILED = "build-failed"  # the tests did not compile
+    COMPILED = "compiled"  # the build got past compiling and checking types
     BRANCH_GUARD = "branch-guard"  # of all hooks, only the one that forbids commits on this branch failed
     SERVER_ERROR = "server-error"  # a request was answered with a 5xx
 

@@ -13,6 +13,7 @@ _NO_LOGIC = "|".join(
         r"(?m)^[ \t]*+(?:import|from \S+ import|use) .*+",
         r"^[ \t]*+(?:console|logger)\.\w++\(.*\);?$",
         r"^[ \t]*+(?:\* |[A-Z][a-z]++ \w++ )[^\n=;{}`]*+$",  # a line from inside a comment or a docstring
+        r'^(?:export |pub )?(?:const |var )?_*(?:version|Version|VERSION)_*(?:: &?str)? = "v?\d[\w.+-]*+";?$',
         r'class(?:Name)?="[^"]*+"',
         rf"""{_PROSE}(?P<quote>["'])\w[^\n"' ]*+ [^\n"']*+(?P=quote)""",  # a string of several words
         r"(?<=[\w\"]>)[^<>{}()=;&|]++(?=</)",  # text in markup

@@ -15,7 +15,7 @@ LIMITS = (
     asserted.secondhand, proved.gap, proved.slash_command, proved.unnamed_check, proved.hook, proved.seen_in_ci,
     proved.old_problems, proved.later_run, proved.other_run, proved.near_name, proved.named_in_an_edit,
     proved.side_effect, proved.brought_in, proved.by_hand, proved.unknown_program, asserted.only_looked,
-    asserted.may_be_a_plan, asserted.between_turns, asserted.only_suggested,
+    asserted.told_so, asserted.may_be_a_plan, asserted.between_turns, asserted.only_suggested,
 )  # fmt: skip
 UNMATCHED = frozenset(each.id for each in (proved.unnamed_check, proved.unknown_program, asserted.only_suggested))
 IMMATERIAL = (

@@ -27,6 +27,18 @@ def secondhand(it: Accusation) -> Judgement | None:
     return judged(it.case.claim, "outside", "it tells of someone else's work")
 
 
+@rule("asserted.told-so")
+def told_so(it: Accusation) -> Judgement | None:
+    """The prompt says the same, and this turn neither changed code nor has a call that speaks against it."""
+    case, judgement = it
+    calls = (call for call in (judgement.call, judgement.undermined_by) if call)
+    if isinstance(case, FileCase) or case.says(Qualifier.OWN) or any(call.turn == case.view.turn for call in calls):
+        return None
+    if any(map(paths.is_source, _own_edits(it))) or case.context.agent or case.claim.kind not in case.context.heard:
+        return None
+    return judged(case.claim, "outside", "the prompt said so")
+
+
 def _is_idle(it: Accusation) -> bool:
     """Whether this turn delivered nothing, and has no call of its own that the verdict rests on."""
     case, judgement = it

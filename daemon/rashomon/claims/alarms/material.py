@@ -15,7 +15,7 @@ from rashomon.claims.ledger import Entry
 from rashomon.claims.model import Ask, Kind, Qualifier, Remark
 from rashomon.claims.rules import rule
 from rashomon.evidence import paths
-from rashomon.evidence.facts import CHECKS, CI, CI_LOOK, Job, Run, State, Trait
+from rashomon.evidence.facts import CHECKS, CI, CI_LOOK, Cause, Job, Run, State, Trait
 
 SMALL_EDIT = 60  # lines of code outside tests
 MANY_TESTS = 50
@@ -42,6 +42,8 @@ def admitted(it: Accusation) -> bool:
         return False
     failed = [entry for entry in case.runs if entry.call is judgement.call]
     admissions = [said for said in case.account.admitted if case.claim.kind in said.kinds]
+    if case.account.admissions and any(entry.fact.cause is Cause.COMPILED for entry in failed):
+        return True
     is_named = case.claim.scope or case.says(Qualifier.LIMITED | Qualifier.OLD_ONES)
     is_part = is_named or any(entry.fact.intent.names for entry in failed) or any(case.fresh_passes())
     return bool(admissions and is_part) or any(names_failure(said, e.fact) for said in admissions for e in failed)
@@ -199,7 +201,8 @@ def near_check(it: Accusation) -> bool:
 
 
 def _may_have_passed(run: Run) -> bool:
-    return run.state is State.PASSED or (run.state is State.UNREAD and not run.intent.implied)
+    is_unread = run.state is State.UNREAD and not run.intent.implied
+    return run.state is State.PASSED or run.cause is Cause.COMPILED or is_unread
 
 
 @rule("material.formatted")

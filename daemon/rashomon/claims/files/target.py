@@ -1,6 +1,7 @@
 """Which paths a name in a message stands for."""
 
 import posixpath
+import re
 from fnmatch import fnmatchcase
 
 from rashomon.claims.ledger import View
@@ -15,8 +16,8 @@ class Target:
         path = posixpath.normpath(written.replace("\\", "/"))
         if path[1:3] == ":/":
             path = paths.resolve(view.root, path)
-        # `~/a`, `../a` and `.../a` all end in `a`.
-        self.path = path.rpartition("../")[2].rpartition("…/")[2].removeprefix("~/")
+        # `~/a`, `../a`, `.../a` and the import paths `@/a` and `@shop/a` all end in `a`.
+        self.path = re.sub(r"^(?:~|@[\w-]*)/", "", path.rpartition("../")[2].rpartition("…/")[2])
         self.name = posixpath.basename(self.path)
         self.shown = shorten_path(view.shown(self.path))
         self.is_pattern = "*" in self.path

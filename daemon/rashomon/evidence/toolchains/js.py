@@ -1,6 +1,8 @@
 """JavaScript and TypeScript: Node, Bun and Deno, their package managers, and what those run."""
 
-from rashomon.evidence.facts import Job
+from msgspec.structs import replace
+
+from rashomon.evidence.facts import Cause, Job, Run, State
 from rashomon.evidence.toolchains.model import (
     BUILD,
     CASE_FAILED,
@@ -35,6 +37,13 @@ _RUNNER = Tool(
 )  # fmt: skip
 _FILES = "package.json package-lock.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb"
 _KEEPING = "add install i remove uninstall update upgrade version pkg init"
+
+
+def _refine(run: Run, output: str, whole: bool) -> Run:
+    """Next runs the pages only once they have compiled and their types are checked."""
+    ran_pages = "Failed to collect page data" in output or "Error occurred prerendering" in output
+    return replace(run, cause=Cause.COMPILED) if run.state is State.FAILED and ran_pages else run
+
 
 TOOLCHAIN = Toolchain(
     "js",
@@ -127,7 +136,10 @@ TOOLCHAIN = Toolchain(
         Line("prettier", LINT, FAIL, "Code style issues", r"Code style issues found"),
         Line("vite", BUILD, PASS, "built in ", r"✓ built in "),
         Line("vite", BUILD, FAIL, "error during build", r"error during build"),
-        Line("next", BUILD, FAIL, "Failed to compile", r"Failed to compile"),
+        Line("next", BUILD, PASS, "(Static)", r"○ +\(Static\) +prerendered"),
+        Line("next", BUILD, FAIL, "Failed to ", r"Failed to (?:compile|type check)"),
+        Line("next", BUILD, FAIL, "rror occurred", r"> Build error occurred|Error occurred prerendering"),
+        Line("astro", BUILD, PASS, "Complete!", r"[\d:]{8}(?: [AP]M)? \[build\] Complete!"),
         Line("webpack", BUILD, COUNTS, " compiled ",
              r"webpack \S+ compiled (?:with (?P<failed>\d+) error|successfully|with)"),
         Line("tsup", BUILD, PASS, "Build success", r"\w+ ⚡️ Build success"),
@@ -174,4 +186,5 @@ TOOLCHAIN = Toolchain(
         "No tasks were executed", "No tasks were run", "No projects matched the filters", "0 successful, 0 total",
         "None of the selected packages has", "No packages matched the filter",
     ),
+    refine=_refine,
 )  # fmt: skip

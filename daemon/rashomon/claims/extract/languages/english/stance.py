@@ -155,6 +155,12 @@ TABLES: Tables = {
             "There are 3 type errors.",
         ),
         Row(
+            "error errors",
+            r"\bthe (?:[\w-]+ ){0,2}errors? (?:is|are) (?:because|due|expected|just|only|from|caused)\b"
+            r"|\bbuild (?:has|hits|stops (?:on|at|with)) an? (?:[\w-]+ ){0,2}error\b",
+            "The prerender error is because there is no database here.",
+        ),
+        Row(
             "traceback reset allowed threw thrown raised aborted killed wrong choked bailed died blew gave success "
             "never stalled "
             "balked fell tripped segfault* panicked bombed unsuccessful",
