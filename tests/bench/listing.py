@@ -29,4 +29,4 @@ def measure():
         machine.run("daemon", "restart")
         time.sleep(10)  # until its first look at the index is over
         imports, report = side_by_side(30, jobs[0], jobs[2])
-        yield "the same, once it has left the daemon's memory / baseline", report / imports, 1.5
+        yield "report on that session, once it has left the daemon's memory / baseline", report / imports, 1.5
