@@ -82,6 +82,7 @@ class Agent(msgspec.Struct, frozen=True):
     working_folder: Callable[[Json], str] | None = None  # the one that a record names, if any
     result_fields: tuple[str, ...] = ()  # a hook that follows a call has its result in one of these
     replacing_tools: tuple[str, ...] = ()  # each of their edits swaps one stretch of text for another
+    resuming_tools: tuple[str, ...] = ()  # they give a subagent more work
     setup: HookSetup = NO_HOOKS
     always_installed: bool = False  # it gets hooks even where it is not found
     reply: Callable[[HookReply], bytes] = as_it_is  # keeps text from a session from being read as markup

@@ -2,6 +2,7 @@
 
 import re
 
+from rashomon.agents import RESUMING_TOOLS
 from rashomon.evidence import delivery_results, hosted, options, paths, quotes
 from rashomon.evidence.facts import Action, Change, Digest, Intent, Job, Run, State
 from rashomon.evidence.task_names import jobs_named
@@ -17,7 +18,6 @@ MCP_JOBS = (
     (("git_push",), (Job.PUSH,)),
     (("run_tests", "runTests", "run_test"), (Job.TESTS,)),
 )
-_RESUMING = ("SendMessage", "send_message", "send_input", "followup_task")  # they give a subagent more work
 _MCP_WRITES = ("write", "edit", "replace", "insert", "create", "patch")
 _LOOKING = word_set(
     "get list read search find query fetch view show describe resolve lookup ask screenshot snapshot navigate docs "
@@ -35,7 +35,7 @@ def read(digest: Digest, state: State, cwd: str) -> None:
     """Fill in `digest`."""
     call = digest.call
     digest.probe = call.kind in (ToolKind.READ, ToolKind.SEARCH, ToolKind.WEB, ToolKind.OTHER)
-    digest.delegates = call.kind is ToolKind.AGENT or call.tool in _RESUMING
+    digest.delegates = call.kind is ToolKind.AGENT or call.tool in RESUMING_TOOLS
     if state is State.FAILED and call.kind is not ToolKind.SEARCH:
         digest.failure = quotes.complaint(re.sub("</?tool_use_error>", "", call.output)) or "failed"
     writes = call.kind is ToolKind.MCP and _read_mcp(digest, state, cwd)

@@ -41,6 +41,7 @@ CLAUDE_CODE = Agent(
     working_folder=lambda record: string(record, "cwd"),
     result_fields=("tool_response", "error"),
     replacing_tools=("Edit",),
+    resuming_tools=("SendMessage",),
     setup=SETUP,
     always_installed=True,
     brakes=ceiling,

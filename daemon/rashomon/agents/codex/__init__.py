@@ -39,6 +39,7 @@ CODEX = Agent(
     file_name=r"rollout-.*[0-9a-f]{8}-[0-9a-f]{4}-",
     working_folder=lambda record: string(mapping(record.get("payload")), "cwd"),
     result_fields=("tool_response",),
+    resuming_tools=("send_message", "send_input", "followup_task"),
     setup=SETUP,
     brakes=ceiling,
     runner=replay,
