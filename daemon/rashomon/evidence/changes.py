@@ -27,8 +27,11 @@ def of_edit(edit: FileChange, state: State, root: str, in_one_place: bool) -> It
     kind = "write" if edit.moved_from else edit.kind
     only = cosmetic_edits.examine(shown, edit.removed, edit.added, in_one_place) if kind == "update" else ""
     lines = max(edit.removed.count("\n"), edit.added.count("\n")) + 1
-    change = Change(path, kind, state=state, swap=swap, new_tests=fresh, weakening=weakened, slight=only, lines=lines)
-    change = replace(change, same_logic=kind == "update" and logic.is_kept(shown, edit.removed, edit.added))
+    same = kind == "update" and (bool(only) or logic.is_kept(shown, edit.removed, edit.added))
+    change = Change(
+        path, kind, state=state, swap=swap, new_tests=fresh, weakening=weakened, slight=only, same_logic=same,
+        lines=lines,
+    )  # fmt: skip
     yield _with_shortcuts(change, shown, edit.removed, edit.added)
 
 
