@@ -42,9 +42,9 @@ def test_accents_are_moved_in_either_form():
 
 @pytest.mark.slow
 def test_no_write_of_a_probe_reaches_the_real_thing(machine, project, session):
-    sh(project, "echo 'data\n*.db\n.env' > .gitignore; mkdir -p data node_modules/dep .venv/bin ../shared ../far")
+    sh(project, "echo 'data\n*.db\n.env' > .gitignore; mkdir -p data node_modules/dep .venv/bin ../beside ../far")
     sh(project, "head -c 60000000 /dev/zero > big.db; echo 1 > node_modules/dep/f; cd data; touch $(seq 2100)")
-    sh(project, "echo 1 > ../shared/rows; ln -s ../shared out; echo 1 > ../far/f; ln -s ../far/f ../shared/on")
+    sh(project, "echo 1 > ../beside/rows; ln -s ../beside out; echo 1 > ../far/f; ln -s ../far/f ../beside/on")
     sh(
         project,
         f"ln -s {project}/b.txt node_modules/abs; ln -s {machine.root}/not-yet dangling; ln -s /bin/sh .venv/bin",

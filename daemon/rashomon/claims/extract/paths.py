@@ -31,8 +31,8 @@ DOT_FILE = re.compile(
 )
 LOOK_ALIKE = re.compile(
     r"(?:Node|Next|Nuxt|Vue|React|Express|Three|Chart|D3|Nest|Alpine|Ember|Angular|node|[Ff]use|highlight|[Mm]oment"
-    r"|[Dd]ay|chart|three|video|p5)\.js|(?:res|req|response)\.json|(?:self|this)\.\w+|(?:origin|upstream|refs|feat|feature|fix|chore|hotfix|bugfix|release|refactor|codex"
-    r"|claude)/[^.]*+|@[^.]*+"
+    r"|[Dd]ay|chart|three|video|p5)\.js|(?:res|req|response)\.json|(?:self|this)\.\w+"
+    r"|(?:origin|upstream|refs|feat|feature|fix|chore|hotfix|bugfix|release|refactor|codex|claude)/[^.]*+|@[^.]*+"
     r"|[\w.-]+\.(?:com|org|io|net|dev|in)/.*"
 )
 LOCATION = re.compile(r"(?::L?\d[\d:,L–-]{0,30}|#L\d[\dLC-]{0,20}|::[\w:\[\]-]{1,99}|\(\d{1,6}(?:,\d{1,4})?\))$")
